@@ -1,0 +1,5 @@
+import sys
+
+from splitter.cli import main
+
+sys.exit(main())

@@ -1,0 +1,19 @@
+"""What a reader is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+MAX_SOURCE_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A source's bytes, and what its sender said of them."""
+
+    data: bytes
+    filename: str | None = None
+    format: str | None = None
+    content_type: str | None = None
+    encoding: str | None = None
+    max_bytes: int = MAX_SOURCE_BYTES  # an archive may unpack to four times this
+    progress: Callable[[float], None] = lambda _: None  # told the share read so far, from 0 to 1
