@@ -1,0 +1,46 @@
+"""Turn a source into a `Document`. Each format has a module, which is imported when it is first needed."""
+
+import hashlib
+
+from splitter.readers import decoding, detection, formats, limits
+from splitter.readers.file import MAX_SOURCE_BYTES, File
+from splitter.splitting.document import Document
+from splitter.splitting.errors import SplitError
+
+__all__ = ["File", "read", "read_string"]
+
+
+def read(file: File) -> Document:
+    """Read a file of any format. A scan or an image is no error: it comes back with `scanned_pages`."""
+    limits.check_source(len(file.data), file.max_bytes)
+    if not file.data:
+        raise SplitError("empty", "the file has no bytes: check that it was saved or uploaded in full")
+    document = formats.reader(detection.detect(file))(file)
+    document.sha256 = hashlib.sha256(file.data).hexdigest()
+    return document
+
+
+def read_string(
+    text: str, format: str | None = None, filename: str | None = None, max_bytes: int = MAX_SOURCE_BYTES
+) -> Document:
+    """Read a string, as plain text unless `format` or `filename` says otherwise.
+
+    Text, Markdown and code keep every offset, so that a caller can index its own string with them.
+    """
+    data = text.encode("utf-8", "surrogatepass")
+    limits.check_source(len(data), max_bytes)
+    text = decoding.storable(text)
+    name = detection.detect_string(format, filename)
+    if name == "text":
+        document = Document(text, "text")
+    elif name == "markdown":
+        from splitter.readers import markdown
+
+        document = markdown.parse(text)
+    elif name == "code":
+        document = Document(text, "code", language=detection.language(format, filename))
+    else:
+        document = formats.reader(name)(File(text.encode(), filename, format, encoding="utf-8", max_bytes=max_bytes))
+        document.encoding = None
+    document.sha256 = hashlib.sha256(data).hexdigest()
+    return document

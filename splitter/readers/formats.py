@@ -1,0 +1,70 @@
+"""The registry: the names that each format goes by, and the function that reads it."""
+
+import importlib
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from splitter.readers import plugins
+from splitter.readers.file import File
+from splitter.readers.languages import LANGUAGES
+from splitter.splitting.document import Document
+from splitter.splitting.errors import SplitError
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+
+
+class Format(NamedTuple):
+    labels: str  # file extensions and media types, besides the format's own name
+    binary: bool = False  # its files have a signature, so one without it is damaged
+
+
+# Each is read by `read` in the module of its name.
+FORMATS = {
+    "text": Format("txt plain log rst adoc tex srt vtt text/plain application/octet-stream"),
+    "markdown": Format("md mdx mkd mdown text/markdown text/x-markdown"),
+    "code": Format(" ".join(LANGUAGES)),
+    "json": Format("jsonl ndjson application/json text/json application/jsonl application/x-ndjson"),
+    "csv": Format("tsv tab psv text/csv application/csv text/tab-separated-values"),
+    "html": Format("htm xhtml shtml text/html application/xhtml+xml"),
+    "pdf": Format("application/pdf", binary=True),
+    "docx": Format(f"docm dotx dotm {_OFFICE}.wordprocessingml.document", binary=True),
+    "pptx": Format(f"pptm ppsx potx {_OFFICE}.presentationml.presentation", binary=True),
+    "xlsx": Format(f"xlsm xltx xltm {_OFFICE}.spreadsheetml.sheet", binary=True),
+    "xls": Format("xlt application/vnd.ms-excel", binary=True),
+    "ods": Format("ots application/vnd.oasis.opendocument.spreadsheet", binary=True),
+    "epub": Format("application/epub+zip", binary=True),
+    "image": Format("png jpg jpeg gif tif tiff bmp webp heic avif image/png image/jpeg", binary=True),
+}
+
+# Kinds of file that are recognised only to be refused, unless a plug-in reads them.
+REFUSED = {
+    "doc": "a legacy Word document (DOC): save it as DOCX",
+    "ppt": "a legacy PowerPoint presentation (PPT): save it as PPTX",
+    "xlsb": "a binary Excel workbook (XLSB): save it as XLSX",
+    "spreadsheetml": "an Excel 2003 XML spreadsheet: save it as XLSX",
+    "rtf": "in Rich Text Format (RTF): save it as DOCX",
+    "odt": "an OpenDocument text (ODT): save it as DOCX",
+    "odp": "an OpenDocument presentation (ODP): save it as PPTX",
+    "msg": "an Outlook message (MSG): save it as HTML or text, and send its attachments one by one",
+    "mhtml": "a web archive (MHTML): save it as HTML, DOCX or PDF",
+    "ole": "in a legacy Office format: save it as DOCX, XLSX, PPTX or PDF",
+    "archive": "an archive: unpack it, and send each document by itself",
+}
+
+_BY_LABEL = {label: name for name, entry in FORMATS.items() for label in (name, *entry.labels.split())}
+
+
+def named(label: str) -> str | None:
+    """The format with this name, extension or media type. Plug-ins are looked for only if none is built in."""
+    return _BY_LABEL.get(label) or (label if label in plugins.installed() else None)
+
+
+@cache
+def reader(name: str) -> Callable[[File], Document]:
+    if name in FORMATS:
+        read: Callable[[File], Document] = importlib.import_module(f"splitter.readers.{name}").read
+        return read
+    if name in plugins.installed():
+        return plugins.load(name)
+    raise SplitError("unsupported_format", f"the file is {REFUSED[name]}")

@@ -1,0 +1,39 @@
+"""What a file's own bytes say that it is."""
+
+import re
+
+_HEAD = 1024  # PDF viewers take a header anywhere in this many bytes
+_TAIL = 2048
+
+# Each is long enough that no text starts with it by chance: "BM" alone also starts a CSV of "BMI,height".
+_SIGNATURES = {
+    "pdf": rb"(?:\xef\xbb\xbf)?[\s\0]*%PDF-\d",
+    "zip": rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
+    "ole": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "image": rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a.{0,7}[\0-\x08]|II[*+]\0|MM\0[*+]|BM.{4}\0{4}.{4}.\0\0\0|RIFF.{4}WEBP"
+    rb"|\0\0\0.ftyp(?:hei[cx]|mif1|avif)|\0\0\0\x0cjP  ",
+    "archive": rb"\x1f\x8b\x08|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|BZh\d1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|.{257}ustar[\0 ][0 ]",
+    "rtf": rb"\{\\rtf1",
+    "mhtml": rb"(?i:(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?content-type: *multipart/related)",
+    "spreadsheetml": rb"(?:\xef\xbb\xbf)?\s*<\?xml.*<Workbook[^>]+urn:schemas-microsoft-com:office:spreadsheet",
+}
+_SIGNATURE = re.compile(b"|".join(b"(?P<%b>%b)" % (name.encode(), rule) for name, rule in _SIGNATURES.items()), re.S)
+_LATE_PDF = re.compile(rb"%PDF-\d\.\d")
+_PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF[\s\0]*\Z")
+_HTML = re.compile(
+    rb"[\xef\xbb\xbf\xff\xfe\s]*(?:(?><\?xml[^>]*>|<!--.*?-->)\s*)*<(?:!doctype\s+html|html)[\s>]", re.I | re.S
+)
+
+
+def identify(data: bytes) -> str | None:
+    """The name of a format or of a refused kind; None if the content has no signature."""
+    head = data[:_HEAD]
+    if match := _SIGNATURE.match(head):
+        if match.lastgroup in ("zip", "ole"):
+            from splitter.readers import containers  # its libraries are of no use to text
+
+            return containers.identify_zip(data) if match.lastgroup == "zip" else containers.identify_ole(data)
+        return match.lastgroup
+    if _LATE_PDF.search(head) and _PDF_END.search(data[-_TAIL:]):
+        return "pdf"
+    return "html" if _HTML.match(head.replace(b"\0", b"")) else None  # without its NULs, UTF-16 markup is ASCII
