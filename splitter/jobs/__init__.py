@@ -1,0 +1,1 @@
+"""The vocabulary of jobs, with no I/O: messages, the state machine, retries and results."""

@@ -1,0 +1,147 @@
+"""The messages that business systems and converters send."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from splitter.jobs.encoding import compact
+
+MAX_METADATA_BYTES = 16 * 2**10
+MAX_PRIORITY = 9
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+JobId = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, fields: object) -> object:
+        return _without_nulls(fields) if isinstance(fields, dict) else fields
+
+    def _require_one_of(self, *names: str) -> None:
+        if sum(getattr(self, name) is not None for name in names) != 1:
+            raise ValueError(f"give exactly one of {', '.join(names)}")
+
+
+class Address(_Message):
+    """Names a job. It is the whole of a cancel message."""
+
+    business: Name
+    """Who sends the job. Its results go to the routing key `result.<business>`."""
+    job_id: JobId
+    """The sender's name for one version of one document."""
+
+
+class Source(_Message):
+    """Where the document is: exactly one of `text`, `base64` and `url`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str | None = None
+    """The document itself."""
+    base64: str | None = None
+    """A file's bytes."""
+    url: str | None = None
+    """An http, https, s3 or file URL that the service is allowed to read."""
+    filename: Annotated[str, Field(max_length=1024)] | None = None
+    """Its extension helps to tell the format."""
+    format: Annotated[str, Field(max_length=64)] | None = None
+    """The format, for content that has no signature."""
+    encoding: Annotated[str, Field(max_length=64)] | None = None
+    """The encoding of a text file, in place of the detected one."""
+    sha256: Annotated[str, Field(pattern=r"^[0-9A-Fa-f]{64}$")] | None = None
+    """The job fails unless the source's bytes have this hash."""
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        self._require_one_of("text", "base64", "url")
+        return self
+
+
+class Submit(Address):
+    """A job. A null field counts as absent."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    source: Source
+    rule: str = "auto"
+    """The name of a rule."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """Overrides the rule's own options."""
+    task_type: str = "split"
+    """The lane whose slots the job uses."""
+    priority: int = Field(default=5, ge=0, le=MAX_PRIORITY)
+    """Higher runs first."""
+    progress: bool = False
+    """Send progress notes."""
+    include_text: bool = False
+    """Send the document text, which offsets index, with the result."""
+    timeout_s: float = Field(default=300, gt=0, allow_inf_nan=False)
+    """How long one attempt may work."""
+    max_retries: Annotated[int, Field(ge=0)] | None = None
+    """Retries after the first attempt: by default 3, or 15 for an unavailable source or converter."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    """Echoed in every result part. At most 16 KiB as compact JSON."""
+
+    @field_validator("options")
+    @classmethod
+    def _null_option_is_absent(cls, options: dict[str, Any]) -> dict[str, Any]:
+        return _without_nulls(options)
+
+    @field_validator("metadata")
+    @classmethod
+    def _can_be_echoed(cls, metadata: dict[str, Any]) -> dict[str, Any]:
+        encode_metadata(metadata)
+        return metadata
+
+
+class Answer(_Message):
+    """What a converter found: exactly one of `text`, `pages` and `error`."""
+
+    text: str | None = None
+    """The whole file, as Markdown."""
+    pages: list[str] | None = None
+    """Markdown for each page from the first. Entries for pages with text of their own are ignored."""
+    error: str | None = None
+    """Why the file could not be converted."""
+
+    @model_validator(mode="after")
+    def _one_answer(self) -> Self:
+        self._require_one_of("text", "pages", "error")
+        return self
+
+
+class Callback(Answer):
+    """A converter's answer, sent through the broker."""
+
+    token: str
+    """The token that came with the file."""
+
+
+def encode_metadata(metadata: object) -> str:
+    """As compact JSON. Raises ValueError for what cannot be echoed."""
+    if not isinstance(metadata, dict):
+        raise ValueError("must be an object")
+    try:
+        encoded = compact(metadata)
+    except RecursionError:
+        raise ValueError("is nested too deeply") from None
+    if len(encoded) > MAX_METADATA_BYTES:
+        raise ValueError(f"is {len(encoded):,} bytes as compact JSON, over the limit of {MAX_METADATA_BYTES:,}")
+    return encoded.decode()
+
+
+def explain(error: ValidationError) -> str:
+    """Names each bad field, and quotes no value: one may be a document or a secret."""
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc'])) or 'message'}: "
+        + ("unknown field" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors(include_input=False, include_url=False)[:10]
+    )
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}

@@ -1,0 +1,142 @@
+"""Results as they go on the wire: JSON parts that each fit a message and can be stored alone."""
+
+import random
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import orjson
+
+from splitter.jobs.failure import Failure
+
+MAX_PART_BYTES = 2**20
+_TEXT_SLICE = 2**14  # characters; small beside a part, so that text fills the room that chunks leave
+_NUMBERING_BYTES = 16  # room for the digits of `part` and `parts`
+
+
+class Envelope(NamedTuple):
+    """What every part says of its job."""
+
+    business: str
+    job_id: str
+    revision: int
+    attempts: int
+    metadata: str  # compact JSON
+
+
+class Content(NamedTuple):
+    """What a job that succeeded gives. Chunks and parents are anything that orjson can write."""
+
+    chunks: Sequence[object] = ()
+    parents: Sequence[object] = ()
+    text: str | None = None
+    document: Mapping[str, Any] | None = None
+    warnings: Sequence[object] = ()
+
+
+class Result(NamedTuple):
+    """A result that is ready for the outbox."""
+
+    id: UUID
+    parts: int
+    body: bytes | None  # the only part; several are stored ahead, one by one
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One message for a business."""
+
+    result: UUID
+    number: int
+    business: str
+    body: bytes
+    correlation_id: str | None
+    traceparent: str | None
+
+    @property
+    def message_id(self) -> str:
+        return f"{self.result.hex}-{self.number}"
+
+
+def new_result_id() -> UUID:
+    """Begins with the time, so that the indexes on it grow at one end."""
+    return UUID(int=time.time_ns() << 64 | random.getrandbits(64))
+
+
+def empty_result(envelope: Envelope, status: str, failure: Failure | None = None) -> Result:
+    """The result of a job that failed, was cancelled or was rejected."""
+    return Result(new_result_id(), 1, _encode(_fields(envelope, status, Content(), failure), 1, 1, _Load()))
+
+
+def encode_parts(envelope: Envelope, content: Content) -> list[bytes]:
+    later = first = _fields(envelope, "succeeded", content, None)
+    if content.document and content.document["page_starts"]:
+        later = first | {"document": {**content.document, "page_starts": None}}
+    loads = _pack(content, _room(first), _room(later))
+    # Each load is let go as its part is made, so that a large result is not held twice.
+    count = len(loads)
+    loads.reverse()
+    return [_encode(later if index else first, index + 1, count, loads.pop()) for index in range(count)]
+
+
+class _Load(dict[str, list[bytes]]):
+    """The encoded pieces of `chunks`, `parents` and `text` that one part carries."""
+
+    def __missing__(self, field: str) -> list[bytes]:
+        return self.setdefault(field, [])
+
+
+def _fields(envelope: Envelope, status: str, content: Content, failure: Failure | None) -> dict[str, Any]:
+    return {
+        "type": "result",
+        "business": envelope.business,
+        "job_id": envelope.job_id,
+        "status": status,
+        "revision": envelope.revision,
+        "part": 0,
+        "parts": 0,
+        "attempts": envelope.attempts,
+        "chunk_count": len(content.chunks),
+        "chunks": [],
+        "parents": [],
+        "text": None if content.text is None else "",
+        "document": content.document,
+        "warnings": content.warnings,
+        "error": failure and {"code": failure.code, "message": failure.message},
+        "metadata": orjson.Fragment(envelope.metadata),
+    }
+
+
+def _room(fields: dict[str, Any]) -> int:
+    return MAX_PART_BYTES - len(orjson.dumps(fields)) - _NUMBERING_BYTES
+
+
+def _pieces(content: Content) -> Iterator[tuple[str, bytes]]:
+    for field, chunks in ("chunks", content.chunks), ("parents", content.parents):
+        for chunk in chunks:
+            # The copy is exact; orjson's own buffer has kilobytes to spare, which adds up over many chunks.
+            yield field, bytes(memoryview(orjson.dumps(chunk)))
+    text = content.text or ""
+    for start in range(0, len(text), _TEXT_SLICE):
+        yield "text", orjson.dumps(text[start : start + _TEXT_SLICE])[1:-1]
+
+
+def _pack(content: Content, room: int, later_room: int) -> list[_Load]:
+    loads = [_Load()]
+    for field, piece in _pieces(content):
+        if len(piece) >= room and loads[-1]:
+            loads.append(_Load())
+            room = later_room
+        loads[-1][field].append(piece)
+        room -= len(piece) + 1
+    return loads
+
+
+def _encode(fields: dict[str, Any], number: int, count: int, load: _Load) -> bytes:
+    carried = {
+        field: orjson.Fragment(b'"%b"' % b"".join(pieces) if field == "text" else b"[%b]" % b",".join(pieces))
+        for field, pieces in load.items()
+    }
+    return orjson.dumps(fields | {"part": number, "parts": count} | carried)

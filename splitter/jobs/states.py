@@ -1,0 +1,70 @@
+"""The state machine: which status may follow which, and where each outcome takes a job.
+
+The store writes a `Move` only if the job still has the status and the run that the move was decided on, so of two
+moves that race, the first to commit wins.
+"""
+
+from dataclasses import dataclass
+
+from splitter.jobs.failure import Failure, back_off, retries_for
+from splitter.jobs.job import Job, Status
+from splitter.jobs.results import Result, empty_result
+
+# A trigger would cost every write, so tests hold the store to this table, and the docs' diagram too.
+NEXT: dict[Status, set[Status]] = {
+    Status.WAIT: {Status.RUNNING, Status.CANCELLED},
+    Status.RUNNING: set(Status) - {Status.RUNNING},
+    Status.SUSPENDED: {Status.WAIT, Status.RETRY_WAIT, Status.FAILED, Status.CANCELLED},
+    Status.RETRY_WAIT: {Status.WAIT, Status.CANCELLED},
+    Status.SUCCEEDED: set(),
+    Status.FAILED: {Status.WAIT},
+    Status.CANCELLED: {Status.WAIT},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    job: Job
+    to: Status
+    due_in_s: float | None = None  # the time to the retry, or to the callback's deadline
+    failure: Failure | None = None  # spends a retry, and goes into the job's history
+    result: Result | None = None
+
+
+def succeed(job: Job, result: Result) -> Move:
+    return Move(job, Status.SUCCEEDED, result=result)
+
+
+def fail(job: Job, failure: Failure) -> Move:
+    """To a retry while the fault may pass and one is left, else to the end."""
+    if job.failures < retries_for(failure.code, job.terms.max_retries):
+        return Move(job, Status.RETRY_WAIT, back_off(job.failures, failure.retry_after_s), failure)
+    return Move(job, Status.FAILED, failure=failure, result=empty_result(job.envelope, Status.FAILED, failure))
+
+
+def suspend(job: Job, deadline_s: float) -> Move:
+    return Move(job, Status.SUSPENDED, deadline_s)
+
+
+def postpone(job: Job, retry_after_s: float | None) -> Move:
+    """The converter is busy, which is no fault of the job."""
+    delay_s = back_off(job.run - 1) if retry_after_s is None else back_off(0, retry_after_s)
+    return Move(job, Status.RETRY_WAIT, delay_s)
+
+
+def hand_back(job: Job) -> Move:
+    """The instance is stopping, which is no fault of the job."""
+    return Move(job, Status.WAIT)
+
+
+def cancel(job: Job) -> Move:
+    return Move(job, Status.CANCELLED, result=empty_result(job.envelope, Status.CANCELLED))
+
+
+def expire(job: Job) -> Move:
+    """The job's lease, or the deadline for its callback, has passed."""
+    if job.status is Status.SUSPENDED:
+        return fail(job, Failure("callback_timeout", "the converter did not answer in time"))
+    move = fail(job, Failure("worker_crashed", "the instance that ran the job stopped renewing its lease"))
+    # The lease was back-off enough.
+    return Move(job, Status.WAIT, failure=move.failure) if move.to is Status.RETRY_WAIT else move
