@@ -1,0 +1,1 @@
+"""A private PostgreSQL and RabbitMQ, for `splitter dev` and the tests."""
