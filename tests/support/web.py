@@ -4,7 +4,7 @@ import email.policy
 import threading
 import time
 from collections import defaultdict, deque
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -46,9 +46,9 @@ class Conversion:
 
 
 class Web:
-    """Paths start with a slash. One that is not served gives 404."""
+    """Paths start with a slash. One that is not served gives 404. `tls` is a server's SSLContext."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.requests = []  # every Request, oldest first
         self.downloading = []  # the paths of the held downloads that are open now
         self.conversions = []  # every Conversion, refused ones too
@@ -58,7 +58,9 @@ class Web:
         self._held = set()
         self._server = Server(("127.0.0.1", 0), Handler)
         self._server.web = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         self.converter_url = self.url + CONVERTER
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
@@ -167,6 +169,5 @@ def parse_conversion(headers, body):
 
 @pytest.fixture
 def web():
-    server = Web()
-    yield server
-    server.close()
+    with closing(Web()) as server:
+        yield server

@@ -9,8 +9,8 @@ SCHEMES = (*WEB_PORTS, "s3", "file")
 MAX_LENGTH = 16_384  # web servers commonly stop at half of this
 MAX_SHOWN = 300
 
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _LONE_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 
@@ -46,7 +46,7 @@ class Address:
     def __repr__(self) -> str:
         """Safe for messages: no credentials, query or session parameter."""
         path = re.split("[?;]", unquote(self.path))[0]
-        return _UNPRINTABLE.sub(" ", self.origin + path)[:MAX_SHOWN]
+        return UNPRINTABLE.sub(" ", self.origin + path)[:MAX_SHOWN]
 
 
 def parse(url: str) -> Address:
@@ -54,7 +54,7 @@ def parse(url: str) -> Address:
     url = url.strip()
     if len(url) > MAX_LENGTH:
         raise ValueError(f"is longer than {MAX_LENGTH:,} characters")
-    if _UNPRINTABLE.search(url) or "%00" in url.partition("?")[0]:
+    if UNPRINTABLE.search(url):
         raise ValueError("has a control character")
     scheme = url.partition(":")[0].lower()
     if scheme not in SCHEMES:
@@ -79,10 +79,12 @@ def _parse_stored(scheme: str, url: str) -> Address:
     """Files and objects have no query or fragment, so `?` and `#` are part of the name."""
     match = re.fullmatch(r"\w+:(?://([^/]*))?(/.*)?", url)
     host, path = (match[1] or "", _encode(match[2] or "")) if match else ("", "")
+    if "%00" in path:
+        raise ValueError("has a control character")
     if scheme == "s3":
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", host):
             raise ValueError("must name a bucket, as in s3://bucket/key")
-    elif host.lower() in ("", "localhost") and path and "%00" not in path:
+    elif host.lower() in ("", "localhost") and path:
         host, path = "", re.sub("/+", "/", path)
     else:
         raise ValueError("must have an absolute path and no host, as in file:///folder/name")

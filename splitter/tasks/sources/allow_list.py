@@ -9,6 +9,8 @@ from urllib.parse import unquote
 from splitter.splitting.errors import SplitError
 from splitter.tasks.sources.address import Address, parse
 
+SETTING = "SPLITTER_ALLOWED_SOURCES"
+
 # A `..` that is none by the standard, but is to a server that decodes twice or takes `%2F`, `\` or `;` as a separator.
 _DISGUISED_PARENT = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
 
@@ -26,7 +28,7 @@ class AllowList:
         except ValueError as error:
             raise SplitError("invalid_request", f"source.url {error}") from None
         if not self.covers(address):
-            raise not_allowed(f"{address} is")
+            raise SplitError("source_not_allowed", f"{address} is outside {SETTING}")
         return address
 
     def covers(self, address: Address) -> bool:
@@ -38,10 +40,6 @@ class AllowList:
         """For a path whose links are resolved. An allowed folder may itself be a link."""
         folders = [Path("/", *prefix.segments) for prefix in self._prefixes if prefix.scheme == "file"]
         return any(path.is_relative_to(os.path.realpath(folder)) for folder in folders)
-
-
-def not_allowed(subject: str) -> SplitError:
-    return SplitError("source_not_allowed", f"{subject} outside SPLITTER_ALLOWED_SOURCES")
 
 
 def _parse_prefix(prefix: str, number: int) -> Address:

@@ -9,7 +9,7 @@ from pathlib import Path
 from splitter.splitting.errors import SplitError
 from splitter.tasks.errors import UnavailableError
 from splitter.tasks.sources.address import Address
-from splitter.tasks.sources.allow_list import AllowList, not_allowed
+from splitter.tasks.sources.allow_list import SETTING, AllowList
 from splitter.tasks.sources.download import Download, Meter
 
 # Any other error may pass, as those of a network mount do.
@@ -20,7 +20,7 @@ def fetch(address: Address, allowed: AllowList, meter: Meter) -> Download:
     try:
         path = Path(os.path.realpath(Path("/", *address.segments)))
         if not allowed.covers_real_path(path):
-            raise not_allowed(f"{address} leads")
+            raise SplitError("source_not_allowed", f"{address} follows a link that leads outside {SETTING}")
         if not stat.S_ISREG(path.stat().st_mode):
             raise SplitError("source_not_found", f"{address} is not a regular file")
         with open(path, "rb", opener=_open_without_links) as file:

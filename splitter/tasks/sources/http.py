@@ -16,7 +16,7 @@ from splitter.splitting.errors import SplitError
 from splitter.tasks.errors import UnavailableError
 from splitter.tasks.sources import transport
 from splitter.tasks.sources.address import WEB_PORTS, Address, parse
-from splitter.tasks.sources.allow_list import AllowList, not_allowed
+from splitter.tasks.sources.allow_list import SETTING, AllowList
 from splitter.tasks.sources.download import Download, Meter
 
 MAX_REDIRECTS = 10
@@ -35,9 +35,8 @@ def fetch(source: Address, allowed: AllowList, meter: Meter, headers: Mapping[st
                 data = read_body(response, meter, source)
                 return Download(data, _filename(response, address, source), response.headers.get("Content-Type"))
         address = _follow(address, location, source)
-        # A server must not turn a job into a read of our disk or buckets, even allowed ones.
-        if address.scheme not in WEB_PORTS or not allowed.covers(address):
-            raise not_allowed(f"{source} redirects to {address}, which is not a web address or is")
+        if not allowed.covers(address):
+            raise SplitError("source_not_allowed", f"{source} redirects to {address}, which is outside {SETTING}")
     raise SplitError("source_not_found", f"{source} redirects more than {MAX_REDIRECTS} times")
 
 
@@ -71,7 +70,9 @@ def _follow(address: Address, location: str, source: Address) -> Address:
     try:
         moved = parse(urljoin(address.origin + address.target, location))
     except ValueError:
-        raise not_allowed(f"{source} redirects to an invalid URL, which is") from None
+        raise SplitError("source_not_allowed", f"{source} redirects to an invalid URL") from None
+    if moved.scheme not in WEB_PORTS:  # a server must not turn a job into a read of our disk or buckets
+        raise SplitError("source_not_allowed", f"{source} redirects to {moved}, which is not an HTTP URL")
     if moved.origin == address.origin and not moved.credentials:
         return replace(moved, credentials=address.credentials)
     return moved

@@ -12,7 +12,7 @@ from functools import lru_cache
 from splitter.splitting.errors import SplitError, missing_extra
 from splitter.tasks.errors import UnavailableError
 from splitter.tasks.sources import http
-from splitter.tasks.sources.address import Address, parse
+from splitter.tasks.sources.address import UNPRINTABLE, Address, parse
 from splitter.tasks.sources.download import Download, Meter
 
 try:
@@ -37,8 +37,8 @@ def fetch(source: Address, meter: Meter, headers: Mapping[str, str], instance_cr
 def _sign(source: Address) -> Address:
     key = "/".join(source.segments)
     # obstore would drop an outer slash and sign another key; with no key, S3 would answer with a listing.
-    if not all(key.split("/")):
-        raise SplitError("invalid_request", f"{source} must name an object, with no empty part in its key")
+    if not all(key.split("/")) or UNPRINTABLE.search(key):
+        raise SplitError("invalid_request", f"{source} must name an object, with no empty or unprintable part")
     try:
         return parse(obstore.sign(_store(source.host), "GET", key, SIGNATURE_LIFE))
     except (obstore.exceptions.BaseError, OSError, ValueError):
