@@ -3,7 +3,7 @@
 import asyncio
 import os
 import secrets
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -14,6 +14,7 @@ import pytest
 from splitter.dev import folders
 from splitter.dev.postgres import Postgres
 from splitter.dev.rabbitmq import RabbitMQ
+from tests.support.waiting import until
 
 
 class External(NamedTuple):
@@ -23,6 +24,23 @@ class External(NamedTuple):
 
     def start(self):
         pass
+
+
+class SettledRabbitMQ(RabbitMQ):
+    """RabbitMQ saves a new quorum queue's name about half a second late, and a crash before then ruins the queue.
+
+    No deployment's queues are that young, so `kill` first waits for the save. With none due, it waits for nothing.
+    """
+
+    def kill(self):
+        if self.running:
+            with suppress(AssertionError):  # a paused server saves nothing
+                until(self._names_are_saved, seconds=3)
+        super().kill()
+
+    def _names_are_saved(self):
+        # The third word of an Erlang DETS file is 0 while it has unsaved changes.
+        return all(any(table.read_bytes()[8:12]) for table in self.folder.glob("data/*/quorum/*/names.dets"))
 
 
 @contextmanager
@@ -83,7 +101,7 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def rabbitmq():
-    yield from session_server(RabbitMQ, "SPLITTER_TEST_AMQP_URL")
+    yield from session_server(SettledRabbitMQ, "SPLITTER_TEST_AMQP_URL")
 
 
 @pytest.fixture
