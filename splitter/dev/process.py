@@ -51,6 +51,10 @@ class Process:
     def running(self) -> bool:
         return self._child.poll() is None
 
+    def wait(self) -> int:
+        """Returns the exit status once the program has ended."""
+        return self._child.wait()
+
     def wait_until(self, ready: Callable[[], bool], name: str) -> None:
         """Waits for the program to start. If it does not, or we are interrupted, it is killed."""
         deadline = time.monotonic() + START_S
@@ -85,3 +89,11 @@ class Process:
             return ""
         lines = self._log.read_text(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
         return "\n".join([f". The end of {self._log}:", *lines])
+
+
+def interrupt_on_stop_signals() -> None:
+    """Makes SIGTERM and a closed terminal raise KeyboardInterrupt as Ctrl-C does, so that children stop in order."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs start with it ignored
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under `nohup`
+        signal.signal(signal.SIGHUP, signal.default_int_handler)

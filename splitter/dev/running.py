@@ -21,6 +21,15 @@ class Urls(NamedTuple):
     http_url: str
     admin_token: str
 
+    def variables(self) -> dict[str, str]:
+        """The settings that point the service, or a command, at these servers."""
+        return {
+            "SPLITTER_DATABASE_URL": self.database_url,
+            "SPLITTER_AMQP_URL": self.amqp_url,
+            "SPLITTER_NAMESPACE": self.namespace,
+            "SPLITTER_ADMIN_TOKEN": self.admin_token,
+        }
+
 
 def find() -> Urls | None:
     """The URLs of the `splitter dev` that is running and ready, if there is one."""

@@ -1,0 +1,80 @@
+"""The service, running on a private PostgreSQL and RabbitMQ."""
+
+import fcntl
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import NamedTuple
+
+from splitter.dev import folders, ports
+from splitter.dev.errors import DevError
+from splitter.dev.postgres import Postgres
+from splitter.dev.process import Process
+from splitter.dev.rabbitmq import RabbitMQ
+from splitter.dev.running import Urls
+from splitter.dev.server import kept_secret
+
+USUAL_HTTP_PORT = 8080
+PROBE_S = 5
+
+
+class Stack(NamedTuple):
+    urls: Urls
+    service: Process
+
+
+@contextmanager
+def run_stack(folder: Path, log: Path | None = None) -> Iterator[Stack]:
+    """Ready when the block starts, and stopped when it ends. The service takes its other settings from our environment.
+
+    Data is kept in `folder`. The service's log goes to `log`, or else to standard error.
+    """
+    with _sole_use(folder), Postgres(folder / "postgres") as database, RabbitMQ(folder / "rabbitmq") as broker:
+        port = _http_port()
+        urls = Urls(
+            database_url=database.url,
+            amqp_url=broker.url,
+            namespace=os.environ.get("SPLITTER_NAMESPACE") or "splitter",
+            http_url=f"http://{ports.HOST}:{port}",
+            admin_token=os.environ.get("SPLITTER_ADMIN_TOKEN") or kept_secret(folder / "admin-token"),
+        )
+        own = {"SPLITTER_HTTP_HOST": ports.HOST, "SPLITTER_HTTP_PORT": str(port)}
+        service = Process([sys.executable, "-m", "splitter", "serve"], log, env=os.environ | urls.variables() | own)
+        try:
+            service.wait_until(lambda: _is_ready(port), "the service")
+            yield Stack(urls, service)
+        finally:
+            service.stop()
+
+
+@contextmanager
+def _sole_use(folder: Path) -> Iterator[None]:
+    with (folders.make(folder) / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            advice = "stop it, or set SPLITTER_DEV_DIR to another folder"
+            raise DevError(f"another `splitter dev` is running in {folder}: {advice}") from None
+        yield
+
+
+def _http_port() -> int:
+    """A taken port is refused here, or whoever holds it might answer our probe."""
+    chosen = os.environ.get("SPLITTER_HTTP_PORT")
+    if not chosen:
+        return USUAL_HTTP_PORT if ports.is_free(USUAL_HTTP_PORT) else ports.free_port()
+    if not (chosen.isdecimal() and 0 < int(chosen) < 2**16 and ports.is_free(int(chosen))):
+        raise DevError(f"SPLITTER_HTTP_PORT: {chosen} is not a free port")
+    return int(chosen)
+
+
+def _is_ready(port: int) -> bool:
+    with closing(HTTPConnection(ports.HOST, port, timeout=PROBE_S)) as connection:
+        try:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == 200
+        except OSError:
+            return False
