@@ -122,6 +122,11 @@ class Settings(DatabaseSettings, BrokerSettings):
         return self
 
     @property
+    def max_answer_bytes(self) -> int:
+        """A converter's answer passes through the instance's own memory, unlike a source."""
+        return min(self.max_source_bytes, 64 * MiB)
+
+    @property
     def own_url(self) -> str:
         """Where converters and operators reach this instance."""
         if self.public_url:

@@ -113,6 +113,10 @@ class Answer(_Message):
         self._require_one_of("text", "pages", "error")
         return self
 
+    def encode(self) -> bytes:
+        """As it is stored."""
+        return compact(_without_nulls({"text": self.text, "pages": self.pages, "error": self.error}))
+
 
 class Callback(Answer):
     """A converter's answer, sent through the broker."""

@@ -1,0 +1,92 @@
+"""Keeping a connection to RabbitMQ.
+
+aio-pika's robust connection would resume consuming by itself, even while the database is down, and each redelivery
+counts against a message. So we reconnect on our own terms, and use the plain channel underneath, which costs less.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import aio_pika
+from aiormq import TransportFactory
+from aiormq.abc import AbstractChannel
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random
+from yarl import URL
+
+from splitter.broker.topology import Topology
+
+log = logging.getLogger(__name__)
+
+CONNECT_TIMEOUT_S = 10
+CLOSE_TIMEOUT_S = 1
+HEARTBEAT_S = 15  # a silent broker is given up after about three of these
+
+Session = Callable[[AbstractChannel], Awaitable[None]]
+
+
+class BrokerUnavailableError(Exception):
+    """The broker cannot be used now. The message names the cause, and no password."""
+
+
+@contextmanager
+def broker_errors() -> Iterator[None]:
+    """A closing connection hands its waiters whatever ended it, even a CancelledError that is not theirs."""
+    try:
+        yield
+    except asyncio.CancelledError:
+        task = asyncio.current_task()
+        if task is None or task.cancelling():
+            raise
+        raise BrokerUnavailableError("the connection closed") from None
+    except Exception as error:
+        raise BrokerUnavailableError(str(error) or type(error).__name__) from None
+
+
+async def stay_connected(
+    url: str, topology: Topology, name: str, session: Session, transport: TransportFactory | None = None
+) -> None:
+    """Runs `session` on one new channel after another, each until it or its channel ends. Never returns."""
+
+    async def connect() -> None:
+        connection = aio_pika.Connection(URL(url).extend_query(name=f"splitter {name}", heartbeat=HEARTBEAT_S))
+        connection.kwargs["transport_factory"] = transport
+        try:
+            with broker_errors():
+                async with asyncio.timeout(CONNECT_TIMEOUT_S):
+                    await connection.connect()
+                    channel = await connection.channel(on_return_raises=True)
+                    await topology.declare(channel)
+                await _run_while_open(session, await channel.get_underlay_channel())
+        finally:
+            with suppress(BrokerUnavailableError), broker_errors():
+                await asyncio.wait_for(connection.close(), CLOSE_TIMEOUT_S)
+        raise BrokerUnavailableError("a queue of the service is gone")
+
+    await AsyncRetrying(
+        retry=retry_if_exception_type(BrokerUnavailableError), wait=wait_random(0.2, 1), before_sleep=_WaitLog(name)
+    )(connect)
+
+
+async def _run_while_open(session: Session, channel: AbstractChannel) -> None:
+    running, closing = asyncio.ensure_future(session(channel)), channel.closing
+    try:
+        await asyncio.wait([running, closing], return_when=asyncio.FIRST_COMPLETED)
+        (closing if closing.done() else running).result()
+    finally:
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+
+
+class _WaitLog:
+    """Says why we wait, at most twice a minute."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._quiet_until = 0.0
+
+    def __call__(self, state: RetryCallState) -> None:
+        if state.outcome and state.outcome_timestamp and state.outcome_timestamp >= self._quiet_until:
+            self._quiet_until = state.outcome_timestamp + 30
+            log.warning("the %s is waiting for the broker: %s", self._name, state.outcome.exception())

@@ -1,0 +1,69 @@
+"""A message's AMQP properties, which any client may have written in any way."""
+
+import copy
+import re
+from contextlib import suppress
+
+from pamqp import commands, encode
+from pamqp.base import BasicProperties
+from pamqp.common import FieldTable
+
+Properties = commands.Basic.Properties
+
+# The headers of a dead letter.
+REASON, ROUTING_KEY, USER_ID = "x-reason", "x-routing-key", "x-user-id"
+
+_MAX_HEADER_BYTES = 2**16  # all properties must fit one frame, or the broker closes the connection
+_TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
+
+
+def tolerate_bad_properties() -> None:
+    """Makes pamqp keep the properties that it could read, and skip the rest.
+
+    Else a binary correlation id, or a timestamp in nanoseconds, would break the connection at each delivery, until
+    the broker gave up on that message and on all that were in flight with it.
+    """
+
+    def unmarshal(self: Properties, flags: int, data: bytes) -> None:
+        with suppress(ValueError, ArithmeticError, OSError, RecursionError):
+            BasicProperties.unmarshal(self, flags, data)
+
+    Properties.unmarshal = unmarshal  # type: ignore[method-assign]
+
+
+def traceparent_of(properties: Properties) -> str | None:
+    value = (properties.headers or {}).get("traceparent")
+    if isinstance(value, bytes | bytearray):
+        value = value.decode(errors="replace")
+    return value if isinstance(value, str) and _TRACEPARENT.fullmatch(value) else None
+
+
+def for_event(message_id: str | None, correlation_id: str | None, traceparent: str | None) -> Properties:
+    return Properties(
+        content_type="application/json",
+        delivery_mode=2,
+        message_id=message_id,
+        correlation_id=correlation_id,
+        headers={"traceparent": traceparent} if traceparent else None,
+    )
+
+
+def for_dead_letter(original: Properties, routing_key: str, reason: str) -> Properties:
+    """The sender's own, less those that the broker would act on."""
+    properties = copy.copy(original)
+    properties.delivery_mode = 2
+    properties.expiration = None
+    properties.user_id = None  # the broker takes none but ours
+    properties.headers = _forwardable_headers(original) | {REASON: reason, ROUTING_KEY: routing_key}
+    if original.user_id:
+        properties.headers[USER_ID] = original.user_id
+    return properties
+
+
+def _forwardable_headers(properties: Properties) -> FieldTable:
+    # CC and BCC would route copies to any queue that the sender names.
+    headers = {name: value for name, value in (properties.headers or {}).items() if name not in ("CC", "BCC", USER_ID)}
+    with suppress(TypeError, ValueError, RecursionError):
+        if len(encode.field_table(headers)) <= _MAX_HEADER_BYTES:
+            return headers
+    return {}

@@ -1,0 +1,29 @@
+"""`splitter serve`"""
+
+import argparse
+
+import uvloop
+
+from splitter.cli.errors import CommandError
+from splitter.service import logs
+from splitter.service.process import serve
+from splitter.settings import SettingError, Settings, load
+from splitter.splitting.rulebook import RuleBook
+from splitter.store.schema import MigrationError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Settings come from the environment. SPLITTER_DATABASE_URL and SPLITTER_AMQP_URL are required; "
+        "docs/settings.md has the rest."
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    try:
+        settings = load(Settings)
+        rules = RuleBook.load(settings.rules_dir) if settings.rules_dir else RuleBook.load()
+        logs.configure(settings.log_format, settings.log_level)
+        uvloop.run(serve(settings, rules))
+    except (SettingError, MigrationError) as error:
+        raise CommandError(str(error)) from None

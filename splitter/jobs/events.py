@@ -1,0 +1,116 @@
+"""The messages that the service sends, as their readers see them. A field that a later release adds is ignored."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from splitter.jobs.messages import Address
+from splitter.jobs.progress import Stage
+
+
+class _Value(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+
+
+class Chunk(_Value):
+    """A piece of the document text. A parent has the same fields."""
+
+    index: int
+    """Its place in the document, from 0."""
+    id: str
+    """A hash of its content, unique within one result."""
+    text: str
+    """The document text from `start` to `end`."""
+    start: int
+    """The offset of its first character, in Unicode code points."""
+    end: int
+    """The offset just past its last character."""
+    context: str
+    """Goes in front of `text` so that it can stand alone: a table's header, a question or the headings."""
+    size: int
+    """Of `context` and `text` together, in characters or tokens."""
+    headings: list[str]
+    """The headings that it stands under, outermost first."""
+    pages: list[int] | None = Field(min_length=2, max_length=2)
+    """Its first and last page or slide, from 1."""
+    parent: int | None
+    """The `index` of the parent that holds it."""
+
+
+class DocumentInfo(_Value):
+    """What the service learnt of the document."""
+
+    format: str
+    """What it was read as, such as `markdown` or `pdf`."""
+    characters: int
+    """The length of the document text, in Unicode code points."""
+    sha256: str
+    """The hash of the source's bytes."""
+    encoding: str | None
+    """The encoding that a text file was read with."""
+    pages: int | None
+    """How many pages or slides it has."""
+    page_starts: list[int] | None
+    """The offset at which each page begins. Only the first part has it."""
+    rule: str
+    """The rule that cut it. For `auto`, the one that was chosen."""
+    splitter_version: str
+    """The release that cut it."""
+
+
+class Problem(_Value):
+    """An error or a warning."""
+
+    code: str
+    """For programs. Later releases may add codes."""
+    message: str
+    """For people."""
+
+
+class Result(Address):
+    """How a job ended, with all of its parts joined."""
+
+    status: Literal["succeeded", "failed", "cancelled", "rejected"]
+    """A job that was `rejected` was never stored."""
+    revision: int = Field(ge=0)
+    """1, and one more each time an ended job runs again. Keep the highest. A rejection has 0."""
+    attempts: int = Field(ge=0)
+    """The first try and its retries."""
+    chunk_count: int = Field(ge=0)
+    """The number of chunks in all the parts together."""
+    chunks: list[Chunk]
+    """In document order."""
+    parents: list[Chunk]
+    """The larger chunks that the option `parent_size` asks for."""
+    text: str | None
+    """The document text, if the job set `include_text`."""
+    document: DocumentInfo | None
+    """Null unless the job succeeded."""
+    warnings: list[Problem]
+    """What the result lacks, such as scanned pages."""
+    error: Problem | None
+    """Why the job failed or was rejected."""
+    metadata: dict[str, Any]
+    """The job's own."""
+
+
+class ResultPart(Result):
+    """One message of a result. It holds a share of `chunks`, `parents` and `text`, and the other fields in full."""
+
+    type: Literal["result"]
+    part: int = Field(ge=1)
+    """Its number, from 1. Parts may arrive in any order."""
+    parts: int = Field(ge=1)
+    """How many parts the result has."""
+
+
+class Progress(Address):
+    """How far a job has come. Notes may be lost."""
+
+    type: Literal["progress"]
+    attempt: int = Field(ge=0)
+    """Which attempt is working."""
+    stage: str = Field(examples=[stage.value for stage in Stage])
+    """What the job is doing. Later releases may add stages."""
+    percent: int = Field(ge=0, le=100)
+    """Of the whole attempt."""

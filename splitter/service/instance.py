@@ -1,0 +1,143 @@
+"""One instance: its parts wired together, its boot and its drain."""
+
+import asyncio
+import logging
+import os
+import secrets
+import socket
+from collections.abc import Awaitable
+from contextlib import suppress
+from functools import partial
+
+from splitter.broker.consumer import Consumer
+from splitter.broker.publisher import Publisher
+from splitter.broker.topology import Topology
+from splitter.service import metrics, upkeep
+from splitter.service.admission import AdmissionQueue
+from splitter.service.attempt import Attempts
+from splitter.service.intake import Intake
+from splitter.service.leases import keep_leases
+from splitter.service.limits import Limits
+from splitter.service.pool import Pool
+from splitter.service.reaper import Reaper
+from splitter.service.relay import Relay
+from splitter.service.reports import Reports
+from splitter.service.screening import Screening
+from splitter.service.supervisor import Supervisor
+from splitter.settings import Settings
+from splitter.splitting.rulebook import RuleBook
+from splitter.store import instances, schema
+from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
+from splitter.tasks.protocol import Setup
+from splitter.web.context import Context
+
+log = logging.getLogger(__name__)
+
+STEP_TIMEOUT_S = 2  # for each step of a stop that needs a server, which may be away
+
+
+class Instance:
+    def __init__(self, settings: Settings, rules: RuleBook) -> None:
+        self.name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(3)}"
+        self._settings = settings
+        self._serving = False
+        self._supervisor = Supervisor()
+
+        # Connections are opened as needed. They are kept apart so that no kind of work can starve another.
+        self._database = PatientDatabase(settings.database_url, connections=5)
+        self._for_payloads = PatientDatabase(settings.database_url, connections=2)
+        self._for_leases = PatientDatabase(settings.database_url)
+        self._for_web = Database(settings.database_url, connections=3)
+
+        topology = Topology(settings.namespace)
+        self._consumer = Consumer(settings.amqp_url, topology)
+        self._publisher = Publisher(settings.amqp_url, topology)
+        self._relay = Relay(self._database, self._publisher)
+        self._reports = Reports(self._publisher, self._relay)
+        self._pools = {name: _pool(settings, name) for name, slots in settings.capacity.items() if slots}
+        attempts = Attempts(self._for_payloads, self._pools, self._reports, settings.callback_timeout_s)
+        limits = Limits(settings.business_limits)
+        self._admission = AdmissionQueue(
+            self._database, settings.capacity, limits, attempts.run, self._reports, self.name, settings.lease_s
+        )
+        screening = Screening(settings, rules)
+        self._intake = Intake(
+            self._database, self._consumer, self._publisher, screening, self._admission, self._reports
+        )
+
+    def web_context(self) -> Context:
+        for task_type, slots in self._settings.capacity.items():
+            metrics.SLOTS.labels(task_type).set(slots)
+            metrics.SLOTS_IN_USE.labels(task_type).set_function(partial(self._admission.slots_in_use, task_type))
+        return Context(
+            self._settings,
+            self._for_web,
+            loops=self._supervisor.alive,
+            is_serving=lambda: self._serving,
+            has_broker=lambda: self._consumer.connected and self._publisher.connected,
+            render_metrics=metrics.Exporter(self._for_web, self._settings.capacity).render,
+            look_for_work=self._admission.fire_start_events,
+            report_moves=self._reports.moved,
+        )
+
+    async def boot(self) -> None:
+        """Waits for the database. The broker's loops wait for the broker."""
+        await schema.migrate(self._database)
+        settings, start = self._settings, self._supervisor.start
+        reaper = Reaper(self._database, self._admission, self._reports, settings.lease_s, settings.callback_timeout_s)
+        start("consumer", self._consumer.run)
+        start("intake", self._intake.run)
+        start("admission", self._admission.run)
+        start("poll", self._admission.poll)
+        start("leases", partial(keep_leases, self._for_leases, self._admission, settings.lease_s))
+        start("relay", self._relay.run)
+        start("publisher", self._publisher.run)
+        start("reaper", reaper.run)
+        start("retention", partial(upkeep.enforce_retention, self._database, settings.retention_days))
+        start("presence", partial(upkeep.report_alive, self._database, self.name, settings.capacity))
+        start("pools", partial(upkeep.trim_pools, self._pools.values()))
+        if settings.aging_s:
+            start("aging", partial(upkeep.age_waiting_jobs, self._database, settings.aging_s))
+        self._admission.boot_recovery()
+        self._serving = True
+        log.info("instance %s is up at %s", self.name, settings.own_url)
+
+    async def drain(self, hurry: Awaitable[object]) -> None:
+        """Lets running jobs finish until the deadline or until `hurry`, and hands back the rest."""
+        self._serving = False
+        log.info("draining %d running jobs", len(self._admission.running))
+        empty, hurried = asyncio.create_task(self._admission.close()), asyncio.ensure_future(hurry)
+        await _briefly(self._intake.between_batches.acquire())
+        await self._supervisor.stop("intake", "consumer")
+        await asyncio.wait([empty, hurried], timeout=self._settings.drain_s, return_when=asyncio.FIRST_COMPLETED)
+        self._admission.stop_runs(list(self._admission.running))
+        await _briefly(empty)
+        await _briefly(self._relay.close())
+        await self._supervisor.stop("presence")
+        with suppress(DatabaseUnavailableError):
+            await _briefly(instances.leave(self._for_web, self.name))
+
+    async def close(self) -> None:
+        await _briefly(self._supervisor.stop())
+        await asyncio.gather(*(pool.close() for pool in self._pools.values()))
+        databases = self._database, self._for_payloads, self._for_leases, self._for_web
+        await _briefly(asyncio.gather(*(database.engine.dispose() for database in databases), return_exceptions=True))
+
+
+def _pool(settings: Settings, task_type: str) -> Pool:
+    setup = Setup(
+        f"splitter worker {task_type}",
+        settings.allowed_sources,
+        settings.s3_instance_credentials,
+        settings.converter_url,
+        f"{settings.own_url}/callbacks",
+        settings.max_source_bytes,
+        settings.max_result_bytes,
+        settings.worker_memory_bytes,
+    )
+    return Pool(setup, settings.processes or settings.capacity[task_type])
+
+
+async def _briefly(step: Awaitable[object]) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(step, STEP_TIMEOUT_S)

@@ -1,0 +1,55 @@
+"""The reaper: acts on the deadlines that have passed, whichever instance set them."""
+
+import asyncio
+import time
+
+from splitter.jobs import states
+from splitter.jobs.job import Status
+from splitter.service.admission import AdmissionQueue
+from splitter.service.reports import Reports
+from splitter.store import leases, moves
+from splitter.store.database import Database
+
+TICK_S = 0.5
+
+
+class Reaper:
+    def __init__(
+        self, database: Database, admission: AdmissionQueue, reports: Reports, lease_s: float, callback_timeout_s: float
+    ) -> None:
+        self._database = database
+        self._admission = admission
+        self._reports = reports
+        # While the database was away, no lease could be renewed and no callback taken. Both get this long to catch up.
+        self._grace_s = {Status.RUNNING: lease_s, Status.SUSPENDED: min(lease_s, callback_timeout_s)}
+        self._longest_gap_s = TICK_S + lease_s / 2
+        self._interruptions = database.interruptions
+        self._heard_at = self._steady_since = time.monotonic()
+
+    async def run(self) -> None:
+        while True:
+            woken = await leases.wake_retries(self._database)
+            expired = await self._expire()
+            if woken or expired:
+                self._admission.fire_start_events()
+            if max(woken, expired) < leases.BATCH:
+                await asyncio.sleep(TICK_S)
+
+    async def _expire(self) -> int:
+        if not (statuses := self._past_their_grace()):
+            return 0
+        overdue = await leases.find_overdue(self._database, statuses)
+        statuses = self._past_their_grace()  # that very statement may have waited out an outage
+        if not (decided := [states.expire(job) for job in overdue if job.status in statuses]):
+            return 0
+        written = await moves.apply(self._database, decided, if_overdue=True)
+        self._reports.moved(written)
+        return len(written)
+
+    def _past_their_grace(self) -> list[Status]:
+        """Call it right after a statement. A long gap since the last means a frozen database, or a frozen us."""
+        now = time.monotonic()
+        if self._interruptions != self._database.interruptions or now - self._heard_at > self._longest_gap_s:
+            self._interruptions, self._steady_since = self._database.interruptions, now
+        self._heard_at = now
+        return [status for status, grace_s in self._grace_s.items() if now - self._steady_since >= grace_s]

@@ -1,0 +1,138 @@
+"""Reading a message: into what it asks for, a rejection, or a dead letter. Nothing here does I/O."""
+
+import hashlib
+import json
+import logging
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from aiormq.abc import DeliveredMessage
+from pydantic import ValidationError
+
+from splitter.broker.properties import traceparent_of
+from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT
+from splitter.jobs.encoding import compact
+from splitter.jobs.failure import Failure
+from splitter.jobs.job import NewJob, Terms
+from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, explain
+from splitter.jobs.results import Envelope
+from splitter.settings import Settings
+from splitter.splitting.errors import SplitError
+from splitter.splitting.rulebook import RuleBook
+from splitter.tasks.sources.allow_list import AllowList
+
+log = logging.getLogger(__name__)
+
+
+class Cancel(NamedTuple):
+    business: str
+    job_id: str
+
+
+class Rejection(NamedTuple):
+    envelope: Envelope
+    failure: Failure
+    correlation_id: str | None
+    traceparent: str | None
+
+
+class DeadLetter(NamedTuple):
+    """There is nobody to answer."""
+
+    kind: str  # for the metric
+    reason: str
+
+
+Screened = NewJob | Cancel | Callback | Rejection | DeadLetter
+
+
+class Screening:
+    def __init__(self, settings: Settings, rules: RuleBook) -> None:
+        self._settings = settings
+        self._rules = rules
+        self._allowed = AllowList(settings.allowed_sources)
+
+    def screen(self, message: DeliveredMessage) -> Screened:
+        """Never raises, so that no message takes its neighbours down."""
+        try:
+            fields = json.loads(message.body)
+        except (ValueError, RecursionError):
+            return DeadLetter("not_json", "the body is not JSON in UTF-8")
+        try:
+            return self._route(message, fields)
+        except ValidationError as error:
+            return DeadLetter("invalid", explain(error))
+        except Exception as error:
+            log.exception("a message could not be screened")
+            return DeadLetter("internal", f"the service met a {type(error).__name__}")
+
+    def _route(self, message: DeliveredMessage, fields: Any) -> Screened:
+        key, properties = message.routing_key, message.header.properties
+        if not isinstance(fields, dict):
+            return DeadLetter("invalid", "the body is not a JSON object")
+        if key == CALLBACK:
+            if len(message.body) > self._settings.max_answer_bytes:
+                return DeadLetter("invalid", f"the answer is over {self._settings.max_answer_bytes:,} bytes")
+            return Callback.model_validate(fields)
+        if key not in (SUBMIT, CANCEL):
+            return DeadLetter("invalid", f"the routing key is none of {SUBMIT}, {CANCEL} and {CALLBACK}")
+        address = Address.model_validate(fields)
+        if self._settings.require_user_id and properties.user_id != address.business:
+            return DeadLetter("wrong_user", "the message's user_id is not its business")
+        if key == CANCEL:
+            return Cancel(address.business, address.job_id)
+        return self._submit(address, fields, properties.correlation_id, traceparent_of(properties))
+
+    def _submit(
+        self, address: Address, fields: dict[str, Any], correlation_id: str | None, traceparent: str | None
+    ) -> NewJob | Rejection:
+        try:
+            return self._accept(Submit.model_validate(fields), correlation_id, traceparent)
+        except ValidationError as error:
+            failure = Failure("invalid_request", explain(error))
+        except SplitError as error:
+            failure = Failure(error.code, error.message)
+        metadata = "{}"
+        with suppress(ValueError):
+            metadata = encode_metadata(fields.get("metadata"))
+        return Rejection(
+            Envelope(address.business, address.job_id, 0, 0, metadata), failure, correlation_id, traceparent
+        )
+
+    def _accept(self, job: Submit, correlation_id: str | None, traceparent: str | None) -> NewJob:
+        plan = self._rules.resolve(job.rule, job.options)
+        self._check_against_settings(job)
+        source = compact(job.source.model_dump(exclude_none=True))
+        fingerprint = hashlib.sha256(source)
+        fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))
+        terms = Terms(
+            job.rule,
+            plan,
+            job.include_text,
+            job.progress,
+            job.timeout_s,
+            job.max_retries,
+            encode_metadata(job.metadata),
+            correlation_id,
+            traceparent,
+        )
+        return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint.digest(), terms, source)
+
+    def _check_against_settings(self, job: Submit) -> None:
+        task_types, tokenizers = self._settings.capacity, self._settings.tokenizers
+        if job.task_type not in task_types:
+            raise SplitError(
+                "unknown_task_type", f"task_type {job.task_type[:80]!r} is none of: {', '.join(task_types)}"
+            )
+        if "tokenizer" in job.options and job.options["tokenizer"] not in tokenizers:
+            raise SplitError("invalid_request", f"options.tokenizer: this service allows only: {', '.join(tokenizers)}")
+        if job.source.url is not None:
+            self._allowed.check(job.source.url)
+
+
+def reject_duplicate(job: NewJob) -> Rejection:
+    failure = Failure(
+        "duplicate_job_id", "this job_id is taken by a job with another source, rule, options or include_text"
+    )
+    envelope = Envelope(job.business, job.job_id, 0, 0, job.terms.metadata)
+    return Rejection(envelope, failure, job.terms.correlation_id, job.terms.traceparent)

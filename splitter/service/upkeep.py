@@ -1,0 +1,34 @@
+"""The slow loops: aging, retention, and saying that this instance lives."""
+
+import asyncio
+from collections.abc import Collection, Mapping
+
+from splitter.service.pool import Pool
+from splitter.store import instances, upkeep
+from splitter.store.database import Database
+
+
+async def age_waiting_jobs(database: Database, aging_s: float) -> None:
+    while True:
+        await upkeep.age(database, aging_s)
+        await asyncio.sleep(min(max(aging_s / 4, 0.25), 5))
+
+
+async def enforce_retention(database: Database, days: float) -> None:
+    keep_s = days * 86400
+    while True:
+        await upkeep.remove_expired(database, keep_s)
+        await asyncio.sleep(min(max(keep_s / 10, 1), 60))
+
+
+async def report_alive(database: Database, name: str, capacity: Mapping[str, int]) -> None:
+    while True:
+        await instances.report(database, name, capacity)
+        await asyncio.sleep(instances.REPORT_EVERY_S)
+
+
+async def trim_pools(pools: Collection[Pool]) -> None:
+    while True:
+        await asyncio.sleep(10)
+        for pool in pools:
+            pool.trim()

@@ -1,0 +1,136 @@
+"""Claiming waiting jobs for free slots, in the commit that finishes the jobs before them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import text
+
+from splitter.jobs.job import Job
+from splitter.jobs.states import Move
+from splitter.store import moves
+from splitter.store.database import Database
+from splitter.store.outbox import HOLD_S
+from splitter.store.rows import JOB_COLUMNS, to_job
+
+# A larger source is loaded once a worker is ready for it, so that claimed jobs take little memory.
+SMALL_SOURCE_BYTES = 64 * 2**10
+
+
+class Demand(NamedTuple):
+    task_type: str
+    slots: int
+    last_served: Sequence[str]  # by priority, from 0: turns go on with the business after this one
+    allowances: Mapping[str, int]  # the most jobs that each business with a limit may start
+
+
+class Claim(NamedTuple):
+    job: Job
+    source: bytes | None  # if small
+    waited_s: float
+
+
+class Turnover(NamedTuple):
+    moved: list[Move]
+    claims: list[Claim]  # most urgent first
+    at: datetime
+
+
+# A line is the waiting jobs of one business at one priority. Nothing here reads more of the index than the slots
+# need: `lines` hops from each line to the next, and as PostgreSQL evaluates lateral joins on demand, both limits stop
+# the work behind them. Lines get equal shares; `rest` then takes what a short line left, before a lower priority can.
+CLAIM = """
+    lines as (
+        select priority, line.business, limits.allowance, row_number() over () as turn
+        from generate_series(9, 0, -1) as priority
+        cross join lateral (select (cast(:last_served as text[]))[priority + 1]) as served (last)
+        cross join lateral (values (served.last, '~'), ('', served.last)) as stretch (after, up_to)
+        cross join lateral (
+            with recursive hop (business) as (
+                select stretch.after collate "C"
+                union all
+                select (
+                    select jobs.business from jobs
+                    where status = 'wait' and task_type = :task_type and jobs.priority = priority.priority
+                        and jobs.business > hop.business and jobs.business <= stretch.up_to
+                    order by jobs.business, queued_at, id limit 1
+                ) from hop where business is not null
+            )
+            select business from hop where business is not null offset 1
+        ) as line
+        cross join lateral (
+            select (cast(:allowances as int[]))[array_position(cast(:limited as text[]), line.business)]
+        ) as limits (allowance)
+        where limits.allowance is distinct from 0
+        limit 2 * cast(:slots as int)  -- some to spare, for lines whose jobs another instance is claiming
+    ), shares as (
+        select priority, business, turn,
+            case when allowance is null then :slots
+                when row_number() over (partition by business order by turn) = 1 then allowance
+                else 0 end as most,
+            (:slots + count(*) over peers - row_number() over (peers order by turn)) / count(*) over peers as share
+        from lines window peers as (partition by priority)
+    ), takes as (
+        select priority, business, skip, take
+        from shares cross join lateral (
+            values (false, 0, least(share, most)), (true, share, most - share)
+        ) as pass (rest, skip, take)
+        where take > 0 order by priority desc, rest, turn
+    ), chosen as (
+        select job.id from takes cross join lateral (
+            select id from jobs
+            where status = 'wait' and task_type = :task_type
+                and jobs.priority = takes.priority and jobs.business = takes.business
+            order by queued_at, id offset takes.skip limit takes.take
+            for update skip locked
+        ) as job
+        limit :slots
+    ), claimed as (
+        update jobs set status = 'running', run = run + 1, attempts = failures + 1, instance = :instance,
+            started_at = now(), due_at = now() + make_interval(secs => :lease_s)
+        where id = any(array(select id from chosen))
+        returning *
+    )
+"""
+
+# Always gives a row, so that `moved` is told even when nothing was claimed.
+TURN_OVER = text(f"""
+    with {moves.MOVE}, {CLAIM}
+    select {JOB_COLUMNS},
+        case when octet_length(source) <= {SMALL_SOURCE_BYTES} then source end as source,
+        date_part('epoch', now() - queued_at) as waited_s, outcome.moved, now() as at
+    from (select array(select position from moved)) as outcome (moved)
+    left join (
+        claimed as jobs cross join lateral (select * from requests where job = jobs.id limit 1) as requests
+    ) on true
+""")
+
+_SOURCE = text("select source from requests where job = :id")
+
+
+async def turn_over(
+    database: Database, ended: Sequence[Move], demand: Demand, instance: str, lease_s: float
+) -> Turnover:
+    """Writes the moves of the runs that ended, and claims up to `demand.slots` jobs."""
+    rows = await database.run(
+        TURN_OVER,
+        **moves.parameters(ended),
+        if_overdue=False,
+        hold_s=HOLD_S,
+        task_type=demand.task_type,
+        slots=demand.slots,
+        last_served=demand.last_served,
+        limited=list(demand.allowances),
+        allowances=list(demand.allowances.values()),
+        instance=instance,
+        lease_s=lease_s,
+    )
+    claims = [Claim(to_job(row), row.source, row.waited_s) for row in rows if row[0] is not None]
+    claims.sort(key=lambda claim: (-claim.job.priority, -claim.waited_s, claim.job.id))
+    return Turnover([ended[position - 1] for position in rows[0].moved], claims, rows[0].at)
+
+
+async def load_source(database: Database, job: Job) -> bytes | None:
+    """None if the job has been cancelled and removed meanwhile."""
+    rows = await database.run(_SOURCE, id=job.id)
+    return rows[0].source if rows else None

@@ -1,0 +1,70 @@
+"""Leases and other deadlines, all on the database's clock."""
+
+from collections.abc import Collection
+
+from sqlalchemy import text
+
+from splitter.jobs.job import Job, Status
+from splitter.store.database import Database
+from splitter.store.rows import JOB_COLUMNS, to_arrays, to_job
+
+Run = tuple[int, int]  # a job's id and run number
+
+BATCH = 500
+
+_RUNS = "select * from unnest(cast(:id as bigint[]), cast(:run as int[]))"
+
+# A locked row is being moved. To wait for it could deadlock, and the next renewal comes soon enough.
+_RENEW = text(f"""
+    with held as (
+        select id, run from jobs where id = any(cast(:id as bigint[])) and (id, run) in ({_RUNS}) and status = 'running'
+    ), renewed as (
+        update jobs set due_at = now() + make_interval(secs => :lease_s)
+        where id = any(array(
+            select id from jobs
+            where id = any(array(select id from held)) and (id, run) in (select * from held) and status = 'running'
+            for update skip locked
+        ))
+    )
+    select id, run from held
+""")
+
+_RELEASE = text(f"""
+    update jobs set status = 'wait', due_at = null
+    where status = 'running' and due_at is not null and instance = :instance and (id, run) not in ({_RUNS})
+    returning id
+""")
+
+_OVERDUE = text(f"""
+    select {JOB_COLUMNS} from jobs join requests on requests.job = jobs.id
+    where status = any(cast(:statuses as text[])) and due_at < now() limit {BATCH}
+""")
+
+_WAKE = text(f"""
+    update jobs set status = 'wait', due_at = null, aged_at = now()
+    where id = any(array(
+        select id from jobs where status = 'retry_wait' and due_at <= now()
+        order by due_at limit {BATCH} for update skip locked
+    ))
+    returning id
+""")
+
+
+async def renew(database: Database, runs: Collection[Run], lease_s: float) -> set[Run]:
+    """Gives the runs that still hold their job."""
+    rows = await database.run(_RENEW, **to_arrays(("id", "run"), runs), lease_s=lease_s)
+    return {(row.id, row.run) for row in rows}
+
+
+async def release_unknown(database: Database, instance: str, known: Collection[Run]) -> int:
+    """Hands back, at no cost, jobs that this instance claimed in a commit whose answer it never got."""
+    return len(await database.run(_RELEASE, **to_arrays(("id", "run"), known), instance=instance))
+
+
+async def find_overdue(database: Database, statuses: Collection[Status]) -> list[Job]:
+    return [to_job(row) for row in await database.run(_OVERDUE, statuses=list(statuses))]
+
+
+async def wake_retries(database: Database) -> int:
+    """Puts jobs whose back-off is over in `wait`."""
+    return len(await database.run(_WAKE))

@@ -1,0 +1,53 @@
+"""Between rows and the vocabulary of jobs."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Row, text
+
+from splitter.jobs.job import Job, Status, Terms
+from splitter.store.database import Database
+
+# For `to_job`, from `jobs` joined with `requests`.
+JOB_COLUMNS = """jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.status, jobs.priority, jobs.revision,
+    jobs.run, jobs.attempts, jobs.failures, jobs.secret, jobs.answered, requests.terms"""
+
+_FIND = text(f"""
+    select {JOB_COLUMNS}, requests.fingerprint, jobs.result
+    from jobs left join requests on requests.job = jobs.id
+    where jobs.business = :business and jobs.job_id = :job_id
+""")
+
+
+def to_job(row: Row[Any]) -> Job:
+    id, business, job_id, task_type, status, priority, revision, run, attempts, failures, secret, answered = row[:12]
+    return Job(
+        id,
+        business,
+        job_id,
+        task_type,
+        Status(status),
+        priority,
+        revision,
+        run,
+        attempts,
+        failures,
+        secret,
+        answered,
+        Terms.decode(row[12]),
+    )
+
+
+async def find_row(database: Database, business: str, job_id: str) -> Row[Any] | None:
+    """What `to_job` takes, with `fingerprint` and `result`. A placeholder has no `terms`."""
+    rows = await database.run(_FIND, business=business, job_id=job_id)
+    return rows[0] if rows else None
+
+
+def to_arrays(names: Sequence[str], records: Iterable[Sequence[object]]) -> dict[str, Sequence[object]]:
+    """One array a column, for `unnest`: the statement is then the same for a batch of any size."""
+    return dict(zip(names, list(zip(*records, strict=True)) or [()] * len(names), strict=True))
+
+
+def to_bytes(correlation_id: str | None) -> bytes | None:
+    return None if correlation_id is None else correlation_id.encode()

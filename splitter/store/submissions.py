@@ -1,0 +1,120 @@
+"""Storing submitted jobs."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any
+
+from sqlalchemy import Row, text
+
+from splitter.jobs import states
+from splitter.jobs.job import ENDED, NewJob, Status
+from splitter.store import moves, outbox
+from splitter.store.database import Database
+from splitter.store.rows import find_row, to_arrays, to_job
+
+
+class Reception(Enum):
+    """What became of a submit."""
+
+    STORED = auto()
+    REPEATED = auto()  # the same job is under way, or its result goes out again
+    CANCELLED = auto()  # its cancel had come first
+    CONFLICT = auto()  # another job has its id
+
+
+# What a job that had ended starts from when it runs again.
+AFRESH = """run = run + 1, attempts = 0, failures = 0, secret = gen_random_uuid(), answered = false, instance = null,
+    error_code = null, result = null, queued_at = now(), aged_at = now(), started_at = null"""
+
+_INSERT = text("""
+    with submitted as (
+        select * from unnest(
+            cast(:business as text[]), cast(:job_id as text[]), cast(:task_type as text[]), cast(:priority as int[]),
+            cast(:fingerprint as bytea[]), cast(:terms as bytea[]), cast(:source as bytea[])
+        ) as submitted (business, job_id, task_type, priority, fingerprint, terms, source)
+    ), stored as (
+        insert into jobs (business, job_id, task_type, priority, status)
+        select business, job_id, task_type, priority, 'wait' from submitted
+        on conflict (business, job_id) do nothing
+        returning id, business, job_id
+    ), kept as (
+        insert into requests (job, fingerprint, terms, source)
+        select id, fingerprint, terms, source from stored join submitted using (business, job_id)
+    )
+    select business, job_id from stored
+""")
+_COLUMNS = ("business", "job_id", "task_type", "priority", "fingerprint", "terms", "source")
+
+_REPLACE = text(f"""
+    with replaced as (
+        update jobs set {AFRESH}, task_type = :task_type, priority = :priority, revision = :revision,
+            status = cast(:status as text), finished_at = case when :status = 'cancelled' then now() end
+        where id = :id and run = :run
+        returning id
+    )
+    insert into requests (job, fingerprint, terms, source) select id, :fingerprint, :terms, :source from replaced
+    on conflict (job) do update set fingerprint = excluded.fingerprint, terms = excluded.terms, source = excluded.source
+    returning job
+""")
+
+
+async def submit(database: Database, jobs: Sequence[NewJob]) -> list[Reception]:
+    """One statement stores all that are new. Those with a used id then follow, one by one and in order."""
+    firsts = {(job.business, job.job_id): job for job in reversed(jobs)}
+    stored = await _insert(database, [job for job in jobs if firsts[job.business, job.job_id] is job])
+    receptions = []
+    for job in jobs:
+        is_new = (job.business, job.job_id) in stored
+        stored.discard((job.business, job.job_id))
+        receptions.append(Reception.STORED if is_new else await _resubmit(database, job))
+    return receptions
+
+
+async def _insert(database: Database, jobs: Sequence[NewJob]) -> set[tuple[str, str]]:
+    records = (
+        (job.business, job.job_id, job.task_type, job.priority, job.fingerprint, job.terms.encode(), job.source)
+        for job in jobs
+    )
+    return {(row[0], row[1]) for row in await database.run(_INSERT, **to_arrays(_COLUMNS, records))}
+
+
+async def _resubmit(database: Database, job: NewJob) -> Reception:
+    """Looks again whenever the stored job changes between our read and our write."""
+    while True:
+        old = await find_row(database, job.business, job.job_id)
+        if old is None:  # retention has just removed it
+            if await _insert(database, [job]):
+                return Reception.STORED
+        elif reception := await _meet(database, job, old):
+            return reception
+
+
+async def _meet(database: Database, job: NewJob, old: Row[Any]) -> Reception | None:
+    if old.terms is None:
+        await _replace(database, job, old, Status.CANCELLED, revision=1)
+        return None
+    if old.status == Status.CANCELLED and old.result is None:  # a placeholder that has its job now
+        return Reception.CANCELLED if await moves.apply(database, [states.cancel(to_job(old))]) else None
+    if old.status == Status.FAILED:
+        return Reception.STORED if await _replace(database, job, old, Status.WAIT, old.revision + 1) else None
+    if old.fingerprint != job.fingerprint:
+        return Reception.CONFLICT
+    if old.status in ENDED and not await outbox.repeat(database, old.id, old.result, job.terms):
+        return None
+    return Reception.REPEATED
+
+
+async def _replace(database: Database, job: NewJob, old: Row[Any], status: Status, revision: int) -> bool:
+    rows = await database.run(
+        _REPLACE,
+        id=old.id,
+        run=old.run,
+        status=status,
+        revision=revision,
+        task_type=job.task_type,
+        priority=job.priority,
+        fingerprint=job.fingerprint,
+        terms=job.terms.encode(),
+        source=job.source,
+    )
+    return bool(rows)

@@ -1,0 +1,146 @@
+"""The tables.
+
+There are no foreign keys, whose checks would cost each job three more queries: one statement writes a job's rows
+together, and one deletes them together.
+"""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    DateTime,
+    Identity,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    Uuid,
+    func,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB
+
+metadata = MetaData()
+
+Time = DateTime(timezone=True)
+Key = Text(collation="C")  # sorts as Python does, and quickly
+
+# Narrow, since each transition writes the row anew.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    Column("business", Key, nullable=False),
+    Column("job_id", Key, nullable=False),
+    Column("task_type", Key),  # null in a placeholder: a cancel that came before its job
+    Column("status", Key, nullable=False),
+    Column("priority", SmallInteger, nullable=False),
+    Column("revision", Integer, nullable=False, server_default="1"),
+    Column("run", Integer, nullable=False, server_default="0"),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("failures", Integer, nullable=False, server_default="0"),
+    Column("secret", Uuid, nullable=False, server_default=func.gen_random_uuid()),
+    Column("answered", Boolean, nullable=False, server_default="false"),
+    Column("instance", Text),  # of the latest run
+    Column("error_code", Text),  # of the latest failure
+    Column("result", Uuid),
+    Column("queued_at", Time, nullable=False, server_default=func.now()),  # when this revision was accepted
+    Column("aged_at", Time, nullable=False, server_default=func.now()),  # since when it waits at this priority
+    Column("started_at", Time),  # of the latest run
+    Column("due_at", Time),  # the end of the lease, the time of the retry, or the callback's deadline
+    Column("finished_at", Time),
+    UniqueConstraint("business", "job_id", name="jobs_address"),
+    CheckConstraint("priority between 0 and 9", name="jobs_priority"),
+    CheckConstraint(
+        """case status
+            when 'wait' then due_at is null and finished_at is null and result is null
+            when 'running' then due_at is not null and finished_at is null and result is null and instance is not null
+            when 'suspended' then due_at is not null and finished_at is null and result is null
+            when 'retry_wait' then due_at is not null and finished_at is null and result is null
+            when 'succeeded' then due_at is null and finished_at is not null and result is not null
+            when 'failed' then due_at is null and finished_at is not null and result is not null
+                and error_code is not null
+            when 'cancelled' then due_at is null and finished_at is not null
+            else false
+        end""",
+        name="jobs_status",
+    ),
+    Index(
+        "jobs_waiting", "task_type", "priority", "business", "queued_at", "id", postgresql_where=text("status = 'wait'")
+    ),
+    Index("jobs_aging", "aged_at", postgresql_where=text("status = 'wait' and priority < 9")),
+    Index("jobs_due", "status", "due_at", postgresql_where=text("due_at is not null")),
+    Index("jobs_finished", "finished_at", postgresql_where=text("finished_at is not null")),
+)
+
+# What senders wrote is bytea, since text and jsonb refuse NUL and lone surrogates.
+requests = Table(
+    "requests",
+    metadata,
+    Column("job", BigInteger, primary_key=True, autoincrement=False),
+    Column("fingerprint", LargeBinary, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("source", LargeBinary, nullable=False),
+)
+
+failures = Table(
+    "failures",
+    metadata,
+    Column("job", BigInteger, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("attempt", Integer, primary_key=True),
+    Column("instance", Text),
+    Column("code", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("started_at", Time),
+    Column("failed_at", Time, nullable=False, server_default=func.now()),
+)
+
+conversions = Table(
+    "conversions",
+    metadata,
+    Column("job", BigInteger, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("document", LargeBinary),  # as read before the converter was asked
+    Column("answer", LargeBinary),
+)
+
+parts = Table(
+    "parts",
+    metadata,
+    Column("result", Uuid, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("job", BigInteger),  # null in a rejection
+    Column("correlation_id", LargeBinary),
+    Column("traceparent", Text),
+    Column("body", LargeBinary, nullable=False),
+    Index("parts_job", "job"),
+)
+
+# The parts that the broker has not yet confirmed.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("result", Uuid, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("business", Key, nullable=False),
+    Column("queued_at", Time, nullable=False, server_default=func.now()),
+    Column("due_at", Time, nullable=False, server_default=func.now()),  # until then, some instance is sending it
+    Index("outbox_due", "business", "due_at"),
+)
+
+# Only for operators to look at: no job depends on it.
+instances = Table(
+    "instances",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("version", Text, nullable=False),
+    Column("capacity", JSONB, nullable=False),
+    Column("started_at", Time, nullable=False, server_default=func.now()),
+    Column("seen_at", Time, nullable=False, server_default=func.now()),
+)

@@ -1,0 +1,1 @@
+"""The HTTP side: health, metrics, converters' callbacks, and the operators' API and dashboard."""
