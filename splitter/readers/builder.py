@@ -32,7 +32,6 @@ class Builder:
         self._document = Document("", format)
         self._blocks: list[str] = []
         self._next = 0  # where the next block starts
-        self._cells = 0
 
     def page(self) -> None:
         """Start a page or slide. Call it for the first one too, and for those with no text."""
@@ -56,11 +55,12 @@ class Builder:
     def table(self, rows: Iterable[Sequence[str]], header_rows: int = 1) -> None:
         """Blank rows are skipped, and are not counted in `header_rows`. A table that is all header has none."""
         lines = []
+        length = self._next
         for cells in rows:
-            self._cells += len(cells)
-            limits.check_cells(self._cells)
             if line := row_line(cells):
                 lines.append(line)
+                length += len(line)
+                limits.check_characters(length)
         if lines:
             start, end = self._add("\n".join(lines))
             header = lines[:header_rows] if header_rows < len(lines) else []

@@ -27,6 +27,7 @@ FORMATS = {
     "json": Format("jsonl ndjson application/json text/json application/jsonl application/x-ndjson"),
     "csv": Format("tsv tab psv text/csv application/csv text/tab-separated-values"),
     "html": Format("htm xhtml shtml text/html application/xhtml+xml"),
+    "mhtml": Format("mht multipart/related", binary=True),
     "pdf": Format("application/pdf", binary=True),
     "docx": Format(f"docm dotx dotm {_OFFICE}.wordprocessingml.document", binary=True),
     "pptx": Format(f"pptm ppsx potx {_OFFICE}.presentationml.presentation", binary=True),
@@ -47,7 +48,6 @@ REFUSED = {
     "odt": "an OpenDocument text (ODT): save it as DOCX",
     "odp": "an OpenDocument presentation (ODP): save it as PPTX",
     "msg": "an Outlook message (MSG): save it as HTML or text, and send its attachments one by one",
-    "mhtml": "a web archive (MHTML): save it as HTML, DOCX or PDF",
     "ole": "in a legacy Office format: save it as DOCX, XLSX, PPTX or PDF",
     "archive": "an archive: unpack it, and send each document by itself",
 }

@@ -12,7 +12,8 @@ _SIGNATURES = {
     "ole": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     "image": rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a.{0,7}[\0-\x08]|II[*+]\0|MM\0[*+]|BM.{4}\0{4}.{4}.\0\0\0|RIFF.{4}WEBP"
     rb"|\0\0\0.ftyp(?:hei[cx]|mif1|avif)|\0\0\0\x0cjP  ",
-    "archive": rb"\x1f\x8b\x08|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|BZh\d1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|.{257}ustar[\0 ][0 ]",
+    "archive": rb"\x1f\x8b\x08|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|BZh\d1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd"
+    rb"|.{257}ustar[\0 ][0 ]",
     "rtf": rb"\{\\rtf1",
     "mhtml": rb"(?i:(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?content-type: *multipart/related)",
     "spreadsheetml": rb"(?:\xef\xbb\xbf)?\s*<\?xml.*<Workbook[^>]+urn:schemas-microsoft-com:office:spreadsheet",

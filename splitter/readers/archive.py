@@ -1,0 +1,145 @@
+"""The ZIP archives of XML that DOCX, PPTX, XLSX, ODS and EPUB files are."""
+
+import io
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+
+from splitter.readers import limits
+from splitter.readers.file import File
+from splitter.splitting.errors import SplitError
+
+Ancestors = tuple[Element, ...]
+
+_BLOCK = 2**15  # small enough that the elements of one block die young, which spares the garbage collector
+_ENCRYPTED = 1  # a member's flag bit
+_STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
+# What the ZIP and XML libraries raise, and what a missing part or a malformed attribute does.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    OSError,
+    NotImplementedError,
+    ParseError,
+    ValueError,
+    LookupError,
+    ArithmeticError,
+)
+
+
+def damaged(cause: object) -> SplitError:
+    message = f"the file is damaged or cut short ({str(cause)[:200]}): upload it again, or open it and save a new copy"
+    return SplitError("unreadable", message)
+
+
+def encrypted() -> SplitError:
+    return SplitError("encrypted", "the file is protected by a password or by DRM: send a copy without the protection")
+
+
+@contextmanager
+def naming_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise damaged(error) from error
+
+
+class Archive:
+    """Use it inside `naming_damage`. Members' names match in any case, as they do in Office."""
+
+    def __init__(self, file: File) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(file.data))
+        self._limit = limits.UNPACK_FACTOR * file.max_bytes
+        self._unpacked = 0
+        self._progress = file.progress
+        members = self._zip.infolist()
+        self._members = {member.filename.replace("\\", "/").lstrip("/").lower(): member for member in members}
+        # The declared sizes can be trusted: `zipfile` gives no byte beyond them.
+        self._size = sum(member.file_size for member in members)
+        if len(members) > limits.MAX_MEMBERS:
+            raise limits.too_large(f"the file holds {len(members):,} parts", limits.MAX_MEMBERS)
+        if self._size > self._limit:
+            raise limits.too_large(f"the file unpacks to {self._size:,} bytes", self._limit)
+        if any(member.flag_bits & _ENCRYPTED for member in members):
+            raise encrypted()
+        self._strict = "_rels/.rels" in self and bool(_STRICT_NAMESPACE.search(self.read("_rels/.rels")))
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._members
+
+    def size(self, name: str) -> int:
+        return self._member(name).file_size
+
+    def read(self, name: str) -> bytes:
+        self._charge(name)
+        return b"".join(self.blocks(name))
+
+    def blocks(self, name: str) -> Iterator[bytes]:
+        """A member's bytes, a block at a time. They are not counted as unpacked."""
+        with self._zip.open(self._member(name)) as member:
+            while block := member.read(_BLOCK):
+                yield block
+
+    def parse(self, name: str) -> Element:
+        """A whole XML part, which is safe to walk by recursion."""
+        parser = XMLParser()
+        for block in self._xml_blocks(name):
+            parser.feed(block)
+        root: Element = parser.close()
+        limits.check_nesting(root)
+        return root
+
+    def stream(self, name: str, tags: Container[str]) -> Iterator[tuple[Ancestors, Element]]:
+        """The outermost elements with these tags, each forgotten once it is handed over.
+
+        Unlike `iterparse`, this runs no Python for the elements inside them, which halves the time of a long sheet.
+        """
+        builder = TreeBuilder()
+        holder = builder.start("holder", {})
+        parser = XMLParser(target=builder)
+        for block in self._xml_blocks(name):
+            parser.feed(block)
+            yield from _take((holder,), tags, closed=False)
+        parser.close()
+        yield from _take((holder,), tags, closed=True)
+
+    def _xml_blocks(self, name: str) -> Iterator[bytes]:
+        if self._strict:  # Strict Open XML is the usual kind under other namespaces
+            yield _STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", self.read(name))
+            return
+        done = self._unpacked
+        self._charge(name)
+        for block in self.blocks(name):
+            yield block
+            done += len(block)
+            self._progress(min(done / self._size, 1))
+
+    def _charge(self, name: str) -> None:
+        """Count a member as unpacked once more: a small file can name one large part many times."""
+        self._unpacked += self.size(name)
+        if self._unpacked > self._limit:
+            raise limits.too_large(f"the file unpacks to at least {self._unpacked:,} bytes", self._limit)
+
+    def _member(self, name: str) -> zipfile.ZipInfo:
+        if name not in self:
+            raise damaged(f"its part {name} is missing")
+        return self._members[name.lower()]
+
+
+def _take(ancestors: Ancestors, tags: Container[str], closed: bool) -> Iterator[tuple[Ancestors, Element]]:
+    """Remove the finished children of the last ancestor. Until it is closed, its last child may still grow."""
+    limits.check_depth(len(ancestors))
+    parent = ancestors[-1]
+    finished = len(parent) if closed else max(len(parent) - 1, 0)
+    for index, child in enumerate(parent):
+        if child.tag not in tags:
+            yield from _take((*ancestors, child), tags, closed=index < finished)
+        elif index < finished:
+            yield ancestors, child
+    del parent[:finished]

@@ -1,0 +1,36 @@
+"""Web pages, as a browser shows them without their style sheets and scripts."""
+
+import re
+from itertools import accumulate
+
+from selectolax.lexbor import LexborHTMLParser
+
+from splitter.readers import limits
+from splitter.readers.blocks import Block, lay_out
+from splitter.readers.builder import Builder
+from splitter.readers.decoding import decode
+from splitter.readers.file import File
+from splitter.readers.html.flow import Flow
+from splitter.splitting.document import Document
+
+# HTML ignores the slash in XHTML's `<title/>` or `<script/>`, which then swallows the page.
+_SELF_CLOSED = re.compile(r"<(?!(?:br|body|html)\b)([a-z][\w:-]*+)(\s[^<>]*)?/>", re.IGNORECASE)
+_CONTAINER = re.compile(r"<(/?)(?:div|section|article|blockquote|center|fieldset|figure|table|[uod]l)\b", re.IGNORECASE)
+
+
+def read(file: File) -> Document:
+    markup, encoding = decode(file)
+    builder = Builder("html")
+    lay_out(builder, parse(markup))
+    document = builder.build()
+    document.encoding = encoding
+    return document
+
+
+def parse(markup: str) -> list[Block]:
+    markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    # Measured before parsing, since it is the parser that deep nesting stalls.
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(markup))
+    limits.check_depth(max(depths, default=0), limits.MAX_HTML_DEPTH)
+    body = LexborHTMLParser(markup).body
+    return [] if body is None else Flow().read(body)
