@@ -1,0 +1,92 @@
+"""Splitting in the caller's own process, with no servers."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from splitter import readers
+from splitter.readers.converted import without_scans
+from splitter.readers.file import MAX_SOURCE_BYTES, File
+from splitter.splitting import engine
+from splitter.splitting.errors import SplitError
+from splitter.splitting.plan import Plan
+from splitter.splitting.result import Result
+from splitter.splitting.rulebook import RuleBook
+
+
+def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str = "text", **options: Any) -> Result:
+    """Cut a string into chunks.
+
+    >>> [chunk.text for chunk in split_text("It rained. We stayed in.", max_size=15).chunks]
+    ['It rained.', 'We stayed in.']
+
+    Args:
+        text: The document.
+        rule: The name of a rule, built in or from the folder `SPLITTER_RULES_DIR`, or the path of a `.toml` rule file.
+        format: How to read the string: "text", "markdown", "html", "csv" and so on.
+        **options: `max_size`, `overlap`, `tokenizer`, `pack`, `min_size`, `delimiter`, `pattern`, `heading_context`,
+            `parent_size` and `processors`. They override the rule's own, and None leaves one as it is.
+
+    Raises:
+        SplitError: Its `code` gives the kind of fault, and its message the cause.
+    """
+    plan = _plan(rule, options)
+    if not isinstance(text, str):
+        raise SplitError("invalid_request", f"`text` must be a str, not {type(text).__name__}; split_file reads files")
+    return engine.split(without_scans(readers.read_string(text, format)), plan)
+
+
+def split_file(
+    path: str | os.PathLike[str],
+    rule: str | os.PathLike[str] = "auto",
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> Result:
+    """Read a file and cut it into chunks.
+
+    Args:
+        path: The file.
+        rule: As for `split_text`.
+        format: The file's format, if its content and its name do not show it.
+        encoding: A text file's encoding, if it is not to be detected.
+        **options: As for `split_text`.
+
+    Raises:
+        SplitError: Its `code` gives the kind of fault, and its message the cause.
+    """
+    plan = _plan(rule, options)
+    file = File(_read_bytes(Path(path)), filename=Path(path).name, format=format, encoding=encoding)
+    return engine.split(without_scans(readers.read(file)), plan)
+
+
+def rule_book() -> RuleBook:
+    """The built-in rules and those in `SPLITTER_RULES_DIR`, which is read afresh each time."""
+    folder = os.environ.get("SPLITTER_RULES_DIR")
+    return _built_in_rules().with_folder(Path(folder)) if folder else _built_in_rules()
+
+
+@lru_cache(maxsize=1)
+def _built_in_rules() -> RuleBook:
+    return RuleBook.load()
+
+
+def _plan(rule: str | os.PathLike[str], options: dict[str, Any]) -> Plan:
+    if isinstance(rule, str) and not rule.lower().endswith(".toml"):
+        return rule_book().resolve(rule, options)
+    path = Path(rule)
+    if not path.is_file():
+        raise SplitError("unknown_rule", f"there is no rule file {path}")
+    return rule_book().with_files(path).resolve(path.stem, options)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        # The size of a pipe is known only once it has been read.
+        if path.stat().st_size <= MAX_SOURCE_BYTES and len(data := path.read_bytes()) <= MAX_SOURCE_BYTES:
+            return data
+    except OSError as error:
+        raise SplitError("source_not_found", f"cannot read {path}: {error.strerror}") from error
+    raise SplitError("too_large", f"{path} is over {MAX_SOURCE_BYTES:,} bytes")

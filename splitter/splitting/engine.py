@@ -1,0 +1,105 @@
+"""A document and a plan in, a result out."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from splitter.splitting import grouping, limits, processors, tokenizers
+from splitter.splitting.blanks import skip_blank
+from splitter.splitting.boundaries import Finders
+from splitter.splitting.chunks import ChunkMaker
+from splitter.splitting.contexts import Contexts
+from splitter.splitting.document import Document
+from splitter.splitting.errors import SplitError
+from splitter.splitting.graphemes import Graphemes
+from splitter.splitting.layout import Layout
+from splitter.splitting.methods import METHODS
+from splitter.splitting.outline import Outline
+from splitter.splitting.packer import Packer
+from splitter.splitting.pieces import Piece
+from splitter.splitting.plan import Plan
+from splitter.splitting.result import Chunk, Result
+from splitter.splitting.sizes import Characters, Sizer, Tokens
+from splitter.version import __version__
+
+
+def split(
+    document: Document,
+    plan: Plan,
+    *,
+    max_bytes: int = limits.MAX_RESULT_BYTES,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Result:
+    """Cut the document, which is left as it was. `progress` is told the share done so far, from 0 to 1."""
+    plan = _for_format(plan, document.format)
+    _refuse_blank(document, "the document has no text")
+    document = processors.rewrite(document, plan["processors"])
+    _refuse_blank(document, "the processors left no text")
+    if "tokenizer" not in plan:
+        limits.refuse_hopeless(document.text, plan["max_size"])
+
+    layout = METHODS[plan["method"]].lay_out(document, plan)
+    outline = Outline(document.text, layout.document.headings)
+    pieces = _cut(layout, outline, plan, max_bytes, progress)
+    maker = ChunkMaker(document, outline, max_bytes)
+    chunks = maker.make(pieces)
+    parents = maker.make(_adopt(chunks, pieces, layout, plan)) if "parent_size" in plan else []
+    chunks, parents = processors.select(chunks, parents, plan["processors"])
+    return Result(document.text, chunks, parents, list(layout.document.warnings), _describe(document, plan))
+
+
+def _for_format(plan: Plan, format: str) -> Plan:
+    changes = plan.get("formats", {}).get(format)
+    if not changes:
+        return plan
+    return cast(Plan, {key: value for key, value in {**plan, **changes}.items() if value is not None})
+
+
+def _refuse_blank(document: Document, message: str) -> None:
+    if skip_blank(document.text, 0) == len(document.text):
+        raise SplitError("empty", message)
+
+
+def _sizer(text: str, plan: Plan, limit: int) -> Sizer:
+    return Tokens(limit, text, tokenizers.counter(plan["tokenizer"])) if "tokenizer" in plan else Characters(limit)
+
+
+def _cut(
+    layout: Layout, outline: Outline, plan: Plan, max_bytes: int, progress: Callable[[float], None]
+) -> list[Piece]:
+    text = layout.document.text
+    sizer = _sizer(text, plan, plan["max_size"])
+    graphemes = Graphemes(text)
+    contexts = Contexts(
+        text,
+        sizer,
+        outline if plan["heading_context"] else None,
+        layout.document.tables,
+        header_required=layout.header_required,
+    )
+    units = grouping.packed(text, layout.units, sizer, contexts) if plan["pack"] else layout.units
+    packer = Packer(text, graphemes, sizer, contexts, lambda: layout.tiers(Finders(text, graphemes)), plan["overlap"])
+    pieces = limits.collect(packer.cut(units), len(text), max_bytes, progress)
+    return grouping.without_small(pieces, plan["min_size"], sizer) if plan["min_size"] else pieces
+
+
+def _adopt(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Plan) -> list[Piece]:
+    """Group the chunks into parents, and tell each chunk which is its own."""
+    text = layout.document.text
+    sections = sorted([unit.start for unit in layout.units] + [heading.start for heading in layout.document.headings])
+    parents, owners = grouping.parents_of(text, pieces, sections, _sizer(text, plan, plan["parent_size"]))
+    for chunk, owner in zip(chunks, owners, strict=True):
+        chunk.parent = owner
+    return parents
+
+
+def _describe(document: Document, plan: Plan) -> dict[str, Any]:
+    return {
+        "format": document.format,
+        "characters": len(document.text),
+        "sha256": document.sha256,
+        "encoding": document.encoding,
+        "pages": None if document.page_starts is None else len(document.page_starts),
+        "page_starts": document.page_starts,
+        "rule": plan["rule"],
+        "splitter_version": __version__,
+    }

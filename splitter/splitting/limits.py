@@ -1,0 +1,57 @@
+"""Stops a split whose result would be unreasonably large, as early as that can be known."""
+
+from collections.abc import Callable, Iterable
+
+from splitter.splitting.errors import SplitError
+from splitter.splitting.pieces import Piece
+
+MAX_RESULT_BYTES = 512 * 2**20
+MAX_CHUNKS = 1_000_000
+FIELD_BYTES = 160  # what a chunk's names, numbers and id take as JSON
+
+# Chunks of one character, or ones that overlap almost wholly, outweigh their text many times over.
+MAX_GROWTH = 100
+FREE_GROWTH_BYTES = 8 * 2**20
+
+_ADVICE = "raise `max_size`, lower `overlap` or set `pack`"
+_PROGRESS_STEPS = 100
+
+
+def refuse_hopeless(text: str, max_characters: int) -> None:
+    """Refuse a text that would make too many chunks even if every one were full."""
+    room = max_characters * MAX_CHUNKS
+    if len(text) > room and len(text) - sum(map(text.count, " \n\r\t\xa0\u3000")) > room:
+        raise _too_many()
+
+
+def collect(pieces: Iterable[Piece], length: int, max_bytes: int, progress: Callable[[float], None]) -> list[Piece]:
+    """Gather the pieces of a text of this length, checking the limits and reporting progress on the way."""
+    kept: list[Piece] = []
+    weight = next_report = 0  # the weight counts a character as a byte, so it is never too high
+    for piece in pieces:
+        kept.append(piece)
+        start, end, context, _ = piece
+        weight += FIELD_BYTES + len(context) + end - start
+        if weight > max_bytes:
+            raise too_heavy(max_bytes)
+        if weight > FREE_GROWTH_BYTES:
+            _check_growth(len(kept), weight, end)
+        if end >= next_report:
+            progress(end / length)
+            next_report = end + length // _PROGRESS_STEPS
+    return kept
+
+
+def too_heavy(max_bytes: int) -> SplitError:
+    return SplitError("too_large", f"the result would be over {max_bytes:,} bytes: {_ADVICE}")
+
+
+def _check_growth(chunks: int, weight: int, covered: int) -> None:
+    if chunks > MAX_CHUNKS:
+        raise _too_many()
+    if weight > covered * MAX_GROWTH:
+        raise SplitError("too_large", f"the chunks would be over {MAX_GROWTH} times as large as their text: {_ADVICE}")
+
+
+def _too_many() -> SplitError:
+    return SplitError("too_large", f"the result would have over {MAX_CHUNKS:,} chunks: {_ADVICE}")

@@ -1,0 +1,27 @@
+"""The ways to lay out a document. A rule file picks one with `method`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from splitter.splitting.document import Document
+from splitter.splitting.layout import Layout
+from splitter.splitting.methods import basic
+from splitter.splitting.plan import Plan
+
+
+class Method(NamedTuple):
+    lay_out: Callable[[Document, Plan], Layout]
+    requires: tuple[str, ...] = ()  # the keys of the plan that it cannot do without
+
+
+METHODS = {
+    "recursive": Method(basic.recursive),
+    "sentence": Method(basic.sentence),
+    "fixed": Method(basic.fixed),
+    "table": Method(basic.sentence),
+    "code": Method(basic.recursive),
+    "paragraph": Method(basic.paragraph),
+    "page": Method(basic.page),
+    "delimiter": Method(basic.delimiter, ("delimiter",)),
+    "regex": Method(basic.regex, ("pattern",)),
+}

@@ -1,0 +1,71 @@
+"""The methods that take a few lines each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from splitter.splitting import patterns
+from splitter.splitting.boundaries import BLANK_LINE
+from splitter.splitting.document import Document
+from splitter.splitting.errors import SplitError
+from splitter.splitting.graphemes import Graphemes
+from splitter.splitting.layout import Layout, not_after_heading, units_from, units_in
+from splitter.splitting.plan import Plan
+from splitter.splitting.prose import prose_tiers
+from splitter.splitting.tiers import Tier
+from splitter.splitting.zones import Zones
+
+_PARAGRAPH_BREAK = re.compile(rf"{BLANK_LINE}(?:[^\S\n]*+\n)*+")
+
+
+def recursive(document: Document, plan: Plan) -> Layout:
+    return Layout.of_prose(document, units_from(document.text))
+
+
+def sentence(document: Document, plan: Plan) -> Layout:
+    return Layout(document, units_from(document.text), partial(prose_tiers, document, greedy=True))
+
+
+def fixed(document: Document, plan: Plan) -> Layout:
+    without_headers = replace(document, tables=[])
+    return Layout(without_headers, units_from(document.text), lambda find: [Tier([find.grapheme], greedy=True)])
+
+
+def paragraph(document: Document, plan: Plan) -> Layout:
+    code = Zones(document.code_blocks)
+    breaks = [match.end() for match in _PARAGRAPH_BREAK.finditer(document.text) if not code.around(match.end())]
+    starts = not_after_heading(document, breaks + [heading.start for heading in document.headings])
+    return Layout.of_prose(document, units_from(document.text, starts))
+
+
+def page(document: Document, plan: Plan) -> Layout:
+    return Layout.of_prose(document, units_from(document.text, document.page_starts or ()))
+
+
+def regex(document: Document, plan: Plan) -> Layout:
+    matches = patterns.Searcher(document.text).find(plan["pattern"], "pattern")
+    return Layout.of_prose(document, units_from(document.text, sorted(match.start for match in matches)))
+
+
+def delimiter(document: Document, plan: Plan) -> Layout:
+    given = plan["delimiter"]
+    units = units_in(document.text, _between(document.text, [given] if isinstance(given, str) else given))
+    if not units:
+        raise SplitError("empty", "the document holds nothing but delimiters")
+    return Layout.of_prose(document, units)
+
+
+def _between(text: str, delimiters: list[str]) -> Iterator[tuple[int, int]]:
+    """The spans between delimiters. The longest wins where several match, and none divides a grapheme."""
+    literals = [
+        d.replace(r"\r\n", "\n").replace(r"\n", "\n").replace(r"\t", "\t").replace("\r\n", "\n") for d in delimiters
+    ]
+    choices = (r"\r?\n".join(map(re.escape, d.split("\n"))) for d in sorted(literals, key=len, reverse=True))
+    graphemes = Graphemes(text)
+    start = 0
+    for match in re.finditer("|".join(choices), text):
+        if graphemes.is_edge(match.start()) and graphemes.is_edge(match.end()):
+            yield start, match.start()
+            start = match.end()
+    yield start, len(text)
