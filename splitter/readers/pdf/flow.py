@@ -1,0 +1,89 @@
+"""Write the pages' blocks as one document, in which a paragraph or a table may run over a page break."""
+
+from splitter.readers.builder import Builder, row_line
+from splitter.readers.pdf.model import Block, Paragraph, Table
+from splitter.readers.pdf.paragraphs import continues
+from splitter.readers.pdf.wraps import Joiner
+from splitter.splitting.document import Document
+
+TABLE_DRIFT = 0.15  # of its width: how far a table's edges may move from one page to the next
+
+
+def assemble(pages: list[list[Block]], joiner: Joiner) -> Document:
+    writer = _Writer(joiner)
+    for blocks in pages:
+        writer.page(blocks)
+    return writer.finish()
+
+
+class _Writer:
+    """Holds each block back until it is known not to go on."""
+
+    def __init__(self, joiner: Joiner) -> None:
+        self._joiner = joiner
+        self._builder = Builder("pdf")
+        self._parts: list[Block] = []  # of the held block, one for each page that it is on
+        self._offsets: list[int] = []  # of each page's start, from the start of the block that it falls in
+
+    def page(self, blocks: list[Block]) -> None:
+        if blocks and self._parts and _goes_on(self._parts[-1], blocks[0]):
+            self._parts.append(blocks[0])
+            blocks = blocks[1:]
+        else:
+            self._write()
+            self._start_page(0)
+        for block in blocks:
+            self._write()
+            self._parts.append(block)
+
+    def finish(self) -> Document:
+        self._write()
+        document = self._builder.build()
+        starts = zip(document.page_starts or [], self._offsets, strict=True)
+        document.page_starts = [start + offset for start, offset in starts]
+        return document
+
+    def _start_page(self, offset: int) -> None:
+        self._builder.page()
+        self._offsets.append(offset)
+
+    def _write(self) -> None:
+        parts, self._parts = self._parts, []
+        if tables := [part for part in parts if isinstance(part, Table)]:
+            self._write_table(tables)
+        elif paragraphs := [part for part in parts if isinstance(part, Paragraph)]:
+            self._write_paragraph(paragraphs)
+
+    def _write_table(self, parts: list[Table]) -> None:
+        rows: list[list[str]] = []
+        length = 0
+        for part in parts:
+            added = part.rows
+            if rows:
+                self._start_page(length)
+                if added[0] == rows[0] and len(added) > 1:  # the header, printed again
+                    added = added[1:]
+            rows += added
+            length += sum(len(line) + 1 for row in added if (line := row_line(row)))
+        self._builder.table(rows)
+
+    def _write_paragraph(self, parts: list[Paragraph]) -> None:
+        texts = [
+            "\n".join(self._joiner.join(line.text for line in passage) for passage in part.passages) for part in parts
+        ]
+        length = 0
+        for index, following in enumerate(texts[1:]):
+            texts[index] = self._joiner.ending(texts[index], following)
+            length += len(texts[index])
+            self._start_page(length)
+        if parts[0].level:
+            self._builder.heading(texts[0], parts[0].level)
+        else:
+            self._builder.paragraph("".join(texts))
+
+
+def _goes_on(before: Block, after: Block) -> bool:
+    if isinstance(before, Table) and isinstance(after, Table):
+        drift = max(abs(before.left - after.left), abs(before.right - after.right))
+        return len(before.rows[-1]) == len(after.rows[0]) and drift < TABLE_DRIFT * (before.right - before.left)
+    return isinstance(before, Paragraph) and isinstance(after, Paragraph) and continues(before, after)

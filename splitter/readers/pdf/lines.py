@@ -1,0 +1,127 @@
+"""A page's characters as lines, each with its place and style."""
+
+import ctypes
+import math
+import re
+import sys
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from splitter.readers.pdf.characters import HYPHEN, is_wide, plain, with_bullets
+from splitter.readers.pdf.frames import Frame, Frames
+from splitter.readers.pdf.model import Gap, Line, Style, Word
+
+ASCENT = 0.8  # of an em. Fonts' own figures are often wrong.
+SPACE = 0.15  # ems between two pieces of a line that make them two words
+WIDE_SPACE = 0.4  # the same between Chinese characters, which justification moves apart
+
+_PIECE = re.compile(f"[^\r\n{HYPHEN}]+{HYPHEN}?")
+_WORD = re.compile(r"\S+")
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
+
+
+class TextLayer:
+    def __init__(self, textpage: pdfium.PdfTextPage, frames: Frames) -> None:
+        self._page = textpage.raw
+        self._frames = frames
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._font = ctypes.create_string_buffer(128)
+        # One at a time, because PDFium's whole text leaves some out, and then its offsets name the wrong characters.
+        codes = [raw.FPDFText_GetUnicode(self._page, index) for index in range(textpage.count_chars())]
+        self.text = with_bullets("".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes]))
+        self.words: list[Word] = []  # the upright ones, once `lines` has been called
+
+    def lines(self) -> list[Line]:
+        lines: list[Line] = []
+        for match in _PIECE.finditer(self.text):
+            piece = self._piece([word.span() for word in _WORD.finditer(self.text, *match.span())])
+            if piece is None:
+                continue
+            # PDFium also breaks a line at a superscript or a change of font.
+            if lines and piece.shares_row(last := lines[-1]) and piece.left > last.right - last.style.size:
+                wide = is_wide(last.text[-1]) and is_wide(piece.text[0])
+                apart = piece.left - last.right > (WIDE_SPACE if wide else SPACE) * last.style.size
+                last.extend(piece, " " if apart else "")
+            else:
+                lines.append(piece)
+        return lines
+
+    def _piece(self, words: list[tuple[int, int]]) -> Line | None:
+        if not words:
+            return None
+        first, last = words[0][0], words[-1][1] - 1
+        samples = self._samples(first, last)
+        sizes = sorted((self._size(index), index) for index in samples)
+        size, typical = sizes[len(sizes) // 2]
+        if not any(self._frames.shows(*self._origin(index), size) for index in (first, typical, last)):
+            return None
+        frame = self._frame(first, typical, last)
+        top = frame.point(*self._origin(typical))[1] - ASCENT * size
+        style = Style(round(size, 1), all(map(self._is_bold, samples)))
+        line = Line("", math.inf, top, -math.inf, top + size, style, frame.angle)
+        for start, end in words:
+            self._add_word(line, start, end, frame)
+        return line if line.text else None
+
+    def _add_word(self, line: Line, start: int, end: int, frame: Frame) -> None:
+        if not (text := plain(self.text[start:end])):
+            return
+        left, right = frame.point(*self._origin(start))[0], self._right(end - 1, frame)
+        if line.text:
+            blank = (left - line.right) / line.style.size
+            if blank > 1:
+                line.gaps += (Gap(len(line.text), line.right, left),)
+            if blank > WIDE_SPACE or not self._only_spread(start, line.text[-1], text[0]):
+                line.text += " "
+        line.text += text
+        line.left, line.right = min(line.left, left), max(line.right, left, right)
+        if not frame.angle:
+            self.words.append(Word(text, left, right, (line.top + line.bottom) / 2))
+
+    def _only_spread(self, start: int, before: str, after: str) -> bool:
+        """Whether the space before `start` is PDFium's guess, between two Chinese characters."""
+        return is_wide(before) and is_wide(after) and raw.FPDFText_IsGenerated(self._page, start - 1) == 1
+
+    def _samples(self, first: int, last: int) -> list[int]:
+        """Characters that stand for a piece's style: not its bullet, nor a footnote's mark."""
+        found = [index for index in range(first, last + 1) if self.text[index].isalpha()] or [first]
+        return [found[0], found[len(found) // 2], found[-1]]
+
+    def _frame(self, first: int, typical: int, last: int) -> Frame:
+        raw.FPDFText_GetMatrix(self._page, typical, self._matrix)
+        degrees = math.degrees(math.atan2(self._matrix.b, self._matrix.a))
+        frame = self._frames.along(degrees)
+        if is_wide(self.text[typical]):
+            (x0, y0), (x1, y1) = frame.point(*self._origin(first)), frame.point(*self._origin(last))
+            if y1 - y0 > abs(x1 - x0):  # vertical writing, which reads as if it were turned clockwise
+                return self._frames.along(degrees - 90)
+        return frame
+
+    def _origin(self, index: int) -> tuple[float, float]:
+        raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
+        return self._x.value, self._y.value
+
+    def _right(self, index: int, frame: Frame) -> float:
+        box = self._box
+        raw.FPDFText_GetLooseCharBox(self._page, index, box)
+        return max(frame.point(box.left, box.bottom)[0], frame.point(box.right, box.top)[0])
+
+    def _size(self, index: int) -> float:
+        raw.FPDFText_GetMatrix(self._page, index, self._matrix)
+        scale = math.hypot(self._matrix.c, self._matrix.d)
+        size: float = abs(raw.FPDFText_GetFontSize(self._page, index)) * scale
+        if size < 2:  # a bitmap font, which scales its own glyphs
+            raw.FPDFText_GetLooseCharBox(self._page, index, self._box)
+            return max(float(self._box.top - self._box.bottom), 1.0)
+        return size
+
+    def _is_bold(self, index: int) -> bool:
+        self._font.value = b""
+        raw.FPDFText_GetFontInfo(self._page, index, self._font, len(self._font), None)
+        if _BOLD.search(self._font.value):
+            return True
+        # Most Chinese fonts have no bold, so word processors stroke the outline too.
+        mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._page, index))
+        return bool(mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)

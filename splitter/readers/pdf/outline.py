@@ -1,0 +1,65 @@
+"""Find the lines that a PDF's bookmarks name: its author's own word on what the headings are."""
+
+import re
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from splitter.readers.pdf.characters import letters, plain
+from splitter.readers.pdf.marks import LEADER
+from splitter.readers.pdf.model import CONTINUED, Line
+
+MAX_LINES = 3  # of one heading
+MAX_NUMBER = 13  # letters and digits, as in "Appendix VIII"
+
+# The number before a title, which the page often has and the bookmark not, as `letters` spells it.
+_NUMBER = re.compile(
+    r"(?:chapter|part|section|article|appendix|附录|第)?(?:[\d一二三四五六七八九十]+|[ivx]+|[a-z]\d*)[编章节条]?"
+)
+
+
+class Bookmark(NamedTuple):
+    title: str  # only its letters and digits
+    level: int
+
+
+def bookmarks(pdf: pdfium.PdfDocument) -> list[list[Bookmark]]:
+    """Those of each page."""
+    pages: list[list[Bookmark]] = [[] for _ in range(len(pdf))]
+    for entry in pdf.get_toc():
+        destination = entry.get_dest()
+        index = destination.get_index() if destination else None
+        if index is not None and index < len(pages) and (title := letters(plain(entry.get_title()))):
+            pages[index].append(Bookmark(title, entry.level + 1))
+    return pages
+
+
+def mark(lines: list[Line], bookmarks: list[Bookmark]) -> None:
+    """Set the level of the lines that spell each title. Of several, the most prominent is the heading."""
+    if not bookmarks:
+        return
+    spellings = _spellings(lines)
+    for title, level in bookmarks:
+        free = [span for span in spellings.get(title, []) if not any(line.level for line in span)]
+        if free:
+            first, *rest = max(free, key=lambda span: span[0].style)
+            first.level = level
+            for line in rest:
+                line.level = CONTINUED
+
+
+def _spellings(lines: list[Line]) -> dict[str, list[list[Line]]]:
+    """The spans of lines that could be a heading, by their text with and without its number."""
+    texts = ["" if LEADER.search(line.text) else letters(line.text) for line in lines]
+    found: dict[str, list[list[Line]]] = {}
+    for start, line in enumerate(lines):
+        text = ""
+        for end in range(start, min(start + MAX_LINES, len(lines))):
+            if not texts[end] or not lines[end].style.same_size(line.style):
+                break
+            text += texts[end]
+            found.setdefault(text, []).append(lines[start : end + 1])
+            for length in range(1, min(len(text), MAX_NUMBER)):
+                if _NUMBER.fullmatch(text, 0, length):
+                    found.setdefault(text[length:], []).append(lines[start : end + 1])
+    return found

@@ -1,0 +1,54 @@
+"""Tell which pages only OCR can read."""
+
+import re
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from splitter.readers.pdf.model import Page
+
+FEW_CHARACTERS = 10  # no more than a page number or a stray mark
+STAMP_MARGIN = 0.1  # of the page's height: where scanners and signing services add their own line of text
+SCAN_COVER = 0.5  # of the page's area
+OUTLINED_GLYPHS = 200  # path segments: about ten letters that were converted to curves
+SAMPLES = 50
+
+_UNLIKE_TEXT = re.compile(r"[^\t-\r -~]")
+
+
+def is_scan(page: pdfium.PdfPage, loaded: Page) -> bool:
+    lines = loaded.lines + loaded.fields
+    characters = sum(len(line.text) for line in lines)
+    if characters < FEW_CHARACTERS:
+        return _image_area(page) > 0 or (not characters and _has_outlines(page))
+    top, bottom = STAMP_MARGIN * loaded.height, (1 - STAMP_MARGIN) * loaded.height
+    upright = (line for line in lines if line.angle % 90 == 0)  # not a watermark
+    inside = sum(len(line.text) for line in upright if line.angle or top < line.bottom < bottom)
+    return inside < FEW_CHARACTERS and _image_area(page) > SCAN_COVER * loaded.width * loaded.height
+
+
+def is_garbled(textpage: pdfium.PdfTextPage, text: str) -> bool:
+    """Whether the page's fonts do not say what their glyphs mean, so that its text is only glyph numbers."""
+    if len(text) < FEW_CHARACTERS:
+        return False
+    indexes = range(0, len(text), len(text) // SAMPLES + 1)
+    unmapped = sum(raw.FPDFText_HasUnicodeMapError(textpage, index) == 1 for index in indexes)
+    # Old TeX fonts have no map either, but number their glyphs as ASCII does.
+    return unmapped > len(indexes) / 2 and len(_UNLIKE_TEXT.findall(text)) > len(text) / 10
+
+
+def _image_area(page: pdfium.PdfPage) -> float:
+    area = 0.0
+    for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
+        scale, drawn = 1.0, image
+        while drawn is not None:  # an image fills the unit square, which it and each form around it then scale
+            matrix = drawn.get_matrix()
+            scale *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+            drawn = drawn.container
+        area += scale
+    return area
+
+
+def _has_outlines(page: pdfium.PdfPage) -> bool:
+    paths = page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH])
+    return bool(sum(raw.FPDFPath_CountSegments(path) for path in paths) > OUTLINED_GLYPHS)
