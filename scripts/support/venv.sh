@@ -12,7 +12,7 @@ use_venv() {
             python=$(find_python)
             "$python" -m venv "$venv"
             "$venv/bin/python" -m pip install --quiet --disable-pip-version-check 'pip>=25.1'  # for --group
-            "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+            "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
                 --constraint constraints.txt --editable '.[all]' "$@"
         ) >&2
         touch "$stamp"

@@ -4,7 +4,7 @@ import fcntl
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
@@ -32,8 +32,11 @@ def run_stack(folder: Path, log: Path | None = None) -> Iterator[Stack]:
 
     Data is kept in `folder`. The service's log goes to `log`, or else to standard error.
     """
-    with _sole_use(folder), Postgres(folder / "postgres") as database, RabbitMQ(folder / "rabbitmq") as broker:
+    with ExitStack() as started:
+        started.enter_context(_sole_use(folder))
         port = _http_port()
+        database = started.enter_context(Postgres(folder / "postgres"))
+        broker = started.enter_context(RabbitMQ(folder / "rabbitmq"))
         urls = Urls(
             database_url=database.url,
             amqp_url=broker.url,
@@ -43,11 +46,9 @@ def run_stack(folder: Path, log: Path | None = None) -> Iterator[Stack]:
         )
         own = {"SPLITTER_HTTP_HOST": ports.HOST, "SPLITTER_HTTP_PORT": str(port)}
         service = Process([sys.executable, "-m", "splitter", "serve"], log, env=os.environ | urls.variables() | own)
-        try:
-            service.wait_until(lambda: _is_ready(port), "the service")
-            yield Stack(urls, service)
-        finally:
-            service.stop()
+        started.callback(service.stop)
+        service.wait_until(lambda: _is_ready(port), "the service")
+        yield Stack(urls, service)
 
 
 @contextmanager

@@ -38,7 +38,8 @@ def endpoint(tmp_path_factory):
     options |= {"master.raftHashicorp": "true", "master.volumeSizeLimitMB": 8}
     weed = programs.install(["seaweedfs 4.*"]) / "bin/weed"
     command = [weed, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
-    server = Process(command, folder / "log", cwd=folder, env={"HOME": str(folder)})
+    one_volume = {"WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}  # a new master waits 15 s before it adds a second
+    server = Process(command, folder / "log", cwd=folder, env={"HOME": str(folder)} | one_volume)
     try:
         server.wait_until(lambda: is_listening(ports["s3.port"]), "SeaweedFS")
         url = f"http://{HOST}:{ports['s3.port']}"
