@@ -1,11 +1,14 @@
 """Where one character, as a reader sees it, ends and the next begins."""
 
 import re
-from collections.abc import Callable
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from splitter.splitting.blanks import skip_blank, trim_end
 from splitter.splitting.zones import Zones
+
+if TYPE_CHECKING:
+    import regex
 
 # These never join a neighbour, so most text is spared the full rules, and the time to import them.
 _PLAIN = (
@@ -19,11 +22,10 @@ _LOOK_BACK = 64  # code points; far more than the rules need in any real emoji o
 
 
 @cache
-def _last_grapheme_start() -> Callable[[str], int]:
+def _grapheme() -> "regex.Pattern[str]":
     import regex
 
-    match = regex.compile(r"(?r)\X").match
-    return lambda text: found.start() if (found := match(text)) else 0
+    return regex.compile(r"\X")
 
 
 class Graphemes:
@@ -37,11 +39,14 @@ class Graphemes:
         if high >= len(self._text) or _PLAIN_PAIR(self._text, high - 1):
             return high
         origin = self._origin(low)
-        edge = origin + _last_grapheme_start()(self._text[origin : high + 1])
-        return edge if edge > low else 0
+        window, match = self._text[origin : high + 1], _grapheme().match
+        for offset in range(high - origin, low - origin, -1):
+            if (found := match(window, offset - 1, offset + 1)) and found.end() == offset:
+                return origin + offset
+        return 0
 
     def is_edge(self, position: int) -> bool:
-        return self.last_edge(position - 1, position) == position
+        return position == 0 or self.last_edge(position - 1, position) == position
 
     def is_clean_cut(self, cut: int) -> bool:
         """Whether a chunk can end here, and the next begin after the blanks, with every grapheme whole."""

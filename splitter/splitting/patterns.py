@@ -20,7 +20,7 @@ SECONDS_PER_MILLION_CHARACTERS = 2.0
 class Match(NamedTuple):
     start: int
     end: int
-    title: str | None  # what the group named `title` took
+    label: str | None  # what the group named `label` took
 
 
 def compile(pattern: str, key: str) -> "regex.Pattern[str]":
@@ -46,8 +46,8 @@ class Searcher:
         if "\r" in pattern or r"\r" in pattern or not self._crlfs:
             return self.find_in(self._text, pattern, key)
         return [
-            Match(start + bisect_left(self._crlfs, start), end + bisect_left(self._crlfs, end), title)
-            for start, end, title in self.find_in(self._text.replace("\r\n", "\n"), pattern, key)
+            Match(start + bisect_left(self._crlfs, start), end + bisect_left(self._crlfs, end), label)
+            for start, end, label in self.find_in(self._text.replace("\r\n", "\n"), pattern, key)
         ]
 
     def find_in(self, string: str, pattern: str, key: str) -> list[Match]:
@@ -68,6 +68,6 @@ class Searcher:
 
 
 def _matches(pattern: "regex.Pattern[str]", string: str, seconds: float) -> Iterator[Match]:
-    has_title = "title" in pattern.groupindex
+    has_label = "label" in pattern.groupindex
     for match in pattern.finditer(string, timeout=seconds):
-        yield Match(match.start(), match.end(), match["title"] if has_title else None)
+        yield Match(match.start(), match.end(), match["label"] if has_label else None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from splitter.splitting.document import Document
 from splitter.splitting.layout import Layout
-from splitter.splitting.methods import basic
+from splitter.splitting.methods import basic, code, headings, questions, tables
 from splitter.splitting.plan import Plan
 
 
@@ -18,10 +18,12 @@ METHODS = {
     "recursive": Method(basic.recursive),
     "sentence": Method(basic.sentence),
     "fixed": Method(basic.fixed),
-    "table": Method(basic.sentence),
-    "code": Method(basic.recursive),
+    "table": Method(tables.lay_out),
+    "code": Method(code.lay_out),
     "paragraph": Method(basic.paragraph),
     "page": Method(basic.page),
     "delimiter": Method(basic.delimiter, ("delimiter",)),
     "regex": Method(basic.regex, ("pattern",)),
+    "heading": Method(headings.lay_out),
+    "qa": Method(questions.lay_out, ("question", "answer", "question_column", "answer_column")),
 }

@@ -1,0 +1,121 @@
+"""One section a unit. A rule's patterns can find headings that the reader could not know of, such as 第十条."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from splitter.splitting.blanks import skip_blank, trim_end
+from splitter.splitting.document import Document, Heading
+from splitter.splitting.layout import Layout, not_after_heading, units_from
+from splitter.splitting.patterns import Searcher
+from splitter.splitting.plan import HeadingPattern, Plan
+from splitter.splitting.zones import Zones
+
+_LINE_START = r"^(?:[^\S\n]|[*\ufeff])*"  # indentation, and the stars of bold type
+_NAME = re.compile(r"\s*+[^\n。；;:：]{1,80}(?<![.,，!?！？\s])\s*+").fullmatch  # one short line that is no sentence
+
+
+class _Candidate(NamedTuple):
+    start: int
+    end: int
+    title: str
+    read_level: int | None  # what the reader gave it
+    rule_level: int | None  # what the pattern that matches it gives
+    not_under: tuple[int, ...] = ()
+    is_label: bool = False  # its pattern has a `label` group, so more of the heading may follow
+
+    def contains(self, inner: "_Candidate") -> bool:
+        """The two kinds of level cannot be compared, so what only a pattern found goes under what was read."""
+        if self.read_level and inner.read_level and self.read_level != inner.read_level:
+            return self.read_level < inner.read_level
+        if self.rule_level and inner.rule_level:
+            return self.rule_level < inner.rule_level
+        return inner.read_level is None
+
+
+def lay_out(document: Document, plan: Plan) -> Layout:
+    if plan.get("headings"):
+        headings = _with_names(document.text, _nested(_candidates(document, plan)))
+        document = replace(document, headings=list(headings))
+    starts = not_after_heading(document, (heading.start for heading in document.headings))
+    return Layout.of_prose(document, units_from(document.text, starts))
+
+
+def _candidates(document: Document, plan: Plan) -> list[_Candidate]:
+    """The reader's headings and the patterns' matches, in order. Of the patterns that match a line, the first counts."""
+    searcher = Searcher(document.text)
+    read = [(heading.start, heading.end) for heading in document.headings]
+    tables = [(table.start, table.end) for table in document.tables]
+    closed = Zones([*read, *tables, *document.code_blocks])
+    wrapped = _wrapped_lines(document.text, searcher, plan)
+    read_levels = _levels_of_titles(document.headings, searcher, plan["headings"])
+
+    found = {
+        start: _Candidate(start, end, title, level, read_levels.get(index))
+        for index, (start, end, level, title) in enumerate(document.headings)
+    }
+    levels_seen: set[int] = set()
+    for entry in plan["headings"]:
+        if entry.get("fallback") and entry["level"] in levels_seen:
+            continue
+        not_under = tuple(entry.get("not_under", ()))
+        for start, end, label in searcher.find(_at_line_start(entry), "headings"):
+            start = skip_blank(document.text, start)
+            if start < end and start not in found and start not in wrapped and not closed.around(start + 1):
+                title = (label or document.text[start:end]).strip().strip("*\ufeff").strip()
+                found[start] = _Candidate(start, end, title, None, entry["level"], not_under, bool(label))
+                levels_seen.add(entry["level"])
+    return [found[start] for start in sorted(found)]
+
+
+def _at_line_start(entry: HeadingPattern) -> str:
+    return f"{_LINE_START}(?:{entry['pattern'].removeprefix('^')})"
+
+
+def _wrapped_lines(text: str, searcher: Searcher, plan: Plan) -> set[int]:
+    """The first visible positions of the lines that carry on a sentence."""
+    if "unfinished_line" not in plan:
+        return set()
+    breaks = searcher.find(rf"\n(?<=(?:{plan['unfinished_line']})[^\S\n]*\n)(?![^\S\n]*\n)", "unfinished_line")
+    return {skip_blank(text, match.end) for match in breaks}
+
+
+def _levels_of_titles(headings: list[Heading], searcher: Searcher, entries: list[HeadingPattern]) -> dict[int, int]:
+    """By index, the level that the patterns give to each heading that the reader found."""
+    levels: dict[int, int] = {}
+    indexes, titles, position = {}, [], 0
+    for index, heading in enumerate(headings):
+        indexes[position] = index
+        titles.append(f"{heading.title}\n\n")
+        position += len(titles[-1])
+    for entry in entries if headings else ():
+        for match in searcher.find_in("".join(titles), _at_line_start(entry), "headings"):
+            if match.start in indexes:
+                levels.setdefault(indexes[match.start], entry["level"])
+    return levels
+
+
+def _nested(candidates: list[_Candidate]) -> list[tuple[_Candidate, int]]:
+    """Those that stand, each with its depth from 1."""
+    nested: list[tuple[_Candidate, int]] = []
+    outers: list[_Candidate] = []
+    for candidate in candidates:
+        overlaps = outers and candidate.start < outers[-1].end
+        if overlaps or any(outer.rule_level in candidate.not_under for outer in outers):
+            continue
+        depth = next((depth for depth, outer in enumerate(outers) if not outer.contains(candidate)), len(outers))
+        outers[depth:] = [candidate]
+        nested.append((candidate, len(outers)))
+    return nested
+
+
+def _with_names(text: str, nested: list[tuple[_Candidate, int]]) -> Iterator[Heading]:
+    """A short line between a label and its first subheading is the label's name, as in "Article 1 Definitions"."""
+    for index, (candidate, depth) in enumerate(nested, 1):
+        end, title = candidate.end, candidate.title
+        if candidate.is_label and index < len(nested) and nested[index][1] > depth:
+            following = nested[index][0].start
+            if name := _NAME(text, end, following):
+                end, title = trim_end(text, following), f"{title} {name[0].strip().strip('*')}"
+        yield Heading(candidate.start, end, depth, title)

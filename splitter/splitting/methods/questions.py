@@ -1,0 +1,112 @@
+"""One question with its answer a unit, whether marked in the text or a row of a table."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from splitter.splitting.blanks import skip_blank, trim_end
+from splitter.splitting.document import Document, Span, Table
+from splitter.splitting.layout import Layout, not_after_heading, units_from
+from splitter.splitting.methods.tables import with_typed_tables
+from splitter.splitting.patterns import Match, Searcher
+from splitter.splitting.pieces import Unit
+from splitter.splitting.plan import Plan
+from splitter.splitting.prose import prose_tiers
+from splitter.splitting.zones import Zones
+
+_CELL = re.compile(r"(?:\\\||[^|\n])++|(?<=\|)(?=\|)")
+_LINE = re.compile(r"[^\n]+")
+_FIRST_LINE = re.compile(r"\s*+[^\n]*")
+
+
+class _Pair(NamedTuple):
+    start: int
+    question: Span
+
+
+def lay_out(document: Document, plan: Plan) -> Layout:
+    document = with_typed_tables(document)
+    text = document.text
+    searcher = Searcher(text)
+    headings = [heading.start for heading in document.headings]
+    marked = list(_marked_pairs(document, searcher, plan))
+    answers = Zones(_extents(marked, headings, len(text)))
+
+    pairs, starts, tables = list(marked), list(headings), []
+    for table in document.tables:
+        if not answers.around(table.start) and (rows := _table_pairs(text, table, searcher, plan)):
+            pairs += rows
+            starts.append(table.end)
+            table = table._replace(body=table.start)  # the question is its rows' context, and the first may be a pair
+        tables.append(table)
+    document = replace(document, tables=tables)
+    pairs.sort()
+
+    units = units_from(text, _starts(document, starts, pairs))
+    leads = [pair.question for pair in marked]
+    return Layout(document, list(_with_questions(text, units, pairs)), partial(prose_tiers, document, leads=leads))
+
+
+def _marked_pairs(document: Document, searcher: Searcher, plan: Plan) -> Iterator[_Pair]:
+    """A question runs to its answer's mark or, with none, to the end of its line."""
+    text = document.text
+    closed = Zones([*document.code_blocks, *((table.start, table.end) for table in document.tables)])
+    marks = [mark for mark in searcher.find(plan["question"], "question") if not closed.around(mark.start + 1)]
+    answers = [mark.start for mark in searcher.find(plan["answer"], "answer")] if marks else []
+    for mark, following in pairwise([*marks, Match(len(text), len(text), None)]):
+        index = bisect_right(answers, mark.end - 1)
+        if index < len(answers) and answers[index] < following.start:
+            end = answers[index]
+        else:
+            end = line.end() if (line := _FIRST_LINE.match(text, mark.end, following.start)) else mark.end
+        yield _Pair(mark.start, Span(skip_blank(text, mark.start), trim_end(text, end, mark.end)))
+
+
+def _extents(pairs: list[_Pair], headings: list[int], length: int) -> Iterator[tuple[int, int]]:
+    """Each pair up to the next heading. A table in there is part of an answer."""
+    for pair in pairs:
+        index = bisect_right(headings, pair.question.end)
+        yield pair.start, headings[index] if index < len(headings) else length
+
+
+def _table_pairs(text: str, table: Table, searcher: Searcher, plan: Plan) -> list[_Pair]:
+    """A pair for each row, or none if the table is of another kind. A header goes with the first row."""
+    rows = [Span(*line.span()) for line in _LINE.finditer(text, table.start, table.end)]
+    names = [text[start:end].strip() for start, end in _cells(text, rows[0])]
+    questions = [
+        i for i, name in enumerate(names) if searcher.find_in(name, plan["question_column"], "question_column")
+    ]
+    has_header = questions and any(searcher.find_in(name, plan["answer_column"], "answer_column") for name in names)
+    if not has_header and len(names) != 2:
+        return []
+
+    body = [row for row in rows[1:] if row.start >= table.body]
+    column = questions[0] if has_header else 0
+    pairs = []
+    for row in body if has_header else [rows[0], *body]:
+        cells = _cells(text, row)
+        pairs.append(_Pair(row.start if pairs else table.start, cells[min(column, len(cells) - 1)] if cells else row))
+    return pairs
+
+
+def _cells(text: str, row: Span) -> list[Span]:
+    start = skip_blank(text, row.start)
+    return [Span(*cell.span()) for cell in _CELL.finditer(text, start, trim_end(text, row.end, start))]
+
+
+def _starts(document: Document, others: list[int], pairs: list[_Pair]) -> list[int]:
+    """Units start at pairs and at the other positions, but not inside a heading or right after one."""
+    headings = Zones((heading.start, heading.end) for heading in document.headings)
+    return not_after_heading(document, others + [pair.start for pair in pairs if not headings.around(pair.start)])
+
+
+def _with_questions(text: str, units: list[Unit], pairs: list[_Pair]) -> Iterator[Unit]:
+    starts = [pair.question.start for pair in pairs]
+    for unit in units:
+        index = bisect_right(starts, unit.end - 1) - 1
+        has_pair = index >= 0 and starts[index] >= unit.start
+        yield unit._replace(question=text[slice(*pairs[index].question)].strip()) if has_pair else unit

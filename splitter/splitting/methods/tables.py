@@ -1,0 +1,47 @@
+"""Whole rows under their header."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from splitter.splitting.boundaries import Finders
+from splitter.splitting.document import Document, Table
+from splitter.splitting.layout import Layout, units_from
+from splitter.splitting.plan import Plan
+from splitter.splitting.prose import prose_tiers
+from splitter.splitting.tiers import Tier
+
+_ROW = r"[ \t]*+\|[^\n]*+"
+_TYPED_TABLE = re.compile(rf"(?m)^{_ROW}(?:\n[ \t]*+\|[-:| \t]*+\r?(?=\n))?(?P<body>(?:\n{_ROW})++)")
+
+
+def lay_out(document: Document, plan: Plan) -> Layout:
+    document = with_typed_tables(document)
+    units = [unit._replace(continues=True) for unit in units_from(document.text, _later_table_starts(document))]
+    return Layout(document, units, partial(_tiers, document), header_required=True)
+
+
+def with_typed_tables(document: Document) -> Document:
+    """Plain text has no structure, but whoever asks for rows means the lines that open with a bar."""
+    if document.format != "text":
+        return document
+    found = _TYPED_TABLE.finditer(document.text)
+    return replace(document, tables=[Table(*match.span(), match.start("body") + 1) for match in found])
+
+
+def _later_table_starts(document: Document) -> Iterator[int]:
+    """A table takes along the headings before it, or else whatever follows the previous table."""
+    headings = [heading.start for heading in document.headings]
+    for earlier, table in pairwise(document.tables):
+        index = bisect_left(headings, earlier.end)
+        yield headings[index] if index < len(headings) and headings[index] < table.start else earlier.end
+
+
+def _tiers(document: Document, find: Finders) -> list[Tier]:
+    tiers = prose_tiers(document, find, greedy=True)
+    if document.tables or document.headings or document.code_blocks:
+        return tiers
+    return [Tier([find.clean(find.line)], greedy=True), *tiers]  # with no table, a line is a row
