@@ -33,8 +33,9 @@ def _url(*schemes: str, needs_host: bool = True) -> AfterValidator:
     def check(url: str) -> str:
         try:
             parts = urlsplit(url)
-            # Reading the port checks it. A database URL may have several hosts, or a socket and none.
-            valid = parts.scheme in schemes and (not needs_host or (parts.hostname and parts.port != 0))
+            # Reading a port checks it. A database URL may have several hosts, or a socket and none.
+            ports = [urlsplit(f"//{host}").port for host in parts.netloc.rpartition("@")[2].split(",")]
+            valid = parts.scheme in schemes and 0 not in ports and bool(parts.hostname or not needs_host)
         except ValueError:  # whose text may quote the password
             valid = False
         if not valid:

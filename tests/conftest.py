@@ -1,5 +1,6 @@
 pytest_plugins = [
     "tests.support.servers",
     "tests.support.site",
+    "tests.support.store",
     "tests.support.web",
 ]

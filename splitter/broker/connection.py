@@ -8,10 +8,10 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import cast
 
 import aio_pika
-from aiormq import TransportFactory
-from aiormq.abc import AbstractChannel
+from aiormq import Channel, TransportFactory
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random
 from yarl import URL
 
@@ -23,7 +23,7 @@ CONNECT_TIMEOUT_S = 10
 CLOSE_TIMEOUT_S = 1
 HEARTBEAT_S = 15  # a silent broker is given up after about three of these
 
-Session = Callable[[AbstractChannel], Awaitable[None]]
+Session = Callable[[Channel], Awaitable[None]]
 
 
 class BrokerUnavailableError(Exception):
@@ -58,7 +58,7 @@ async def stay_connected(
                     await connection.connect()
                     channel = await connection.channel(on_return_raises=True)
                     await topology.declare(channel)
-                await _run_while_open(session, await channel.get_underlay_channel())
+                await _run_while_open(session, cast(Channel, await channel.get_underlay_channel()))
         finally:
             with suppress(BrokerUnavailableError), broker_errors():
                 await asyncio.wait_for(connection.close(), CLOSE_TIMEOUT_S)
@@ -69,7 +69,7 @@ async def stay_connected(
     )(connect)
 
 
-async def _run_while_open(session: Session, channel: AbstractChannel) -> None:
+async def _run_while_open(session: Session, channel: Channel) -> None:
     running, closing = asyncio.ensure_future(session(channel)), channel.closing
     try:
         await asyncio.wait([running, closing], return_when=asyncio.FIRST_COMPLETED)

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from aiormq import TransportFactory
-from aiormq.abc import AbstractChannel, DeliveredMessage
+from aiormq import Channel, TransportFactory
+from aiormq.abc import DeliveredMessage
 from aiormq.connection import TCPTransportFactory, TLSTransportFactory
 from yarl import URL
 
@@ -53,7 +53,7 @@ class Consumer:
         with suppress(BrokerUnavailableError), broker_errors():
             await last.channel.basic_ack(last.delivery_tag or 0, multiple=True, wait=False)
 
-    async def _consume(self, channel: AbstractChannel) -> None:
+    async def _consume(self, channel: Channel) -> None:
         cancelled = asyncio.Event()  # by the broker, as when someone deletes the queue
         channel.on_consumer_cancel_callbacks.add(lambda _: cancelled.set())
         await channel.basic_qos(prefetch_count=PREFETCH)

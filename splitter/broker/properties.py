@@ -28,7 +28,7 @@ def tolerate_bad_properties() -> None:
         with suppress(ValueError, ArithmeticError, OSError, RecursionError):
             BasicProperties.unmarshal(self, flags, data)
 
-    Properties.unmarshal = unmarshal  # type: ignore[method-assign]
+    Properties.unmarshal = unmarshal  # type: ignore[method-assign, assignment]
 
 
 def traceparent_of(properties: Properties) -> str | None:

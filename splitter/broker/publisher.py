@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from aiormq.abc import AbstractChannel, DeliveredMessage
+from aiormq import Channel
+from aiormq.abc import DeliveredMessage
 from tenacity import retry, retry_if_not_result, wait_fixed
 
 from splitter.broker import properties
@@ -19,7 +20,7 @@ class Publisher:
     def __init__(self, url: str, topology: Topology) -> None:
         self._url = url
         self._topology = topology
-        self._channel: AbstractChannel | None = None
+        self._channel: Channel | None = None
         self._in_flight: set[asyncio.Task[bool]] = set()
         self._redeclare = asyncio.Event()
 
@@ -59,7 +60,7 @@ class Publisher:
             self._redeclare.set()  # someone has deleted the queue
         return taken
 
-    async def _lend(self, channel: AbstractChannel) -> None:
+    async def _lend(self, channel: Channel) -> None:
         self._channel = channel
         self._redeclare.clear()
         try:

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Self, TypeVar
 
 import asyncpg
-from sqlalchemy import Executable, Row, exc, text
+import sqlalchemy
+from sqlalchemy import Executable, exc, text
 from sqlalchemy.ext.asyncio import create_async_engine
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential_jitter
 
@@ -22,6 +23,7 @@ _PASSING_STATES = ("08", "40", "53", "57P", "25006")
 _FIXED_PLANS = "set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set enable_bitmapscan = off;"
 
 T = TypeVar("T")
+Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 
 class DatabaseUnavailableError(Exception):
@@ -53,7 +55,7 @@ class Database:
     async def __aexit__(self, *_: object) -> None:
         await self.engine.dispose()
 
-    async def run(self, statement: Executable, /, **parameters: object) -> Sequence[Row[Any]]:
+    async def run(self, statement: Executable, /, **parameters: object) -> Sequence[Row]:
         """Runs and commits one statement, and gives the rows that it returns."""
         return await self.call(lambda: self._execute(statement, parameters))
 
@@ -70,7 +72,7 @@ class Database:
     async def ping(self) -> None:
         await self.run(text("select 1"))
 
-    async def _execute(self, statement: Executable, parameters: dict[str, object]) -> Sequence[Row[Any]]:
+    async def _execute(self, statement: Executable, parameters: dict[str, object]) -> Sequence[Row]:
         async with self.engine.connect() as connection:
             result = await connection.execute(statement, parameters)
             return result.all() if result.returns_rows else ()

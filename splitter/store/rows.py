@@ -1,12 +1,11 @@
 """Between rows and the vocabulary of jobs."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from sqlalchemy import Row, text
+from sqlalchemy import text
 
 from splitter.jobs.job import Job, Status, Terms
-from splitter.store.database import Database
+from splitter.store.database import Database, Row
 
 # For `to_job`, from `jobs` joined with `requests`.
 JOB_COLUMNS = """jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.status, jobs.priority, jobs.revision,
@@ -19,7 +18,7 @@ _FIND = text(f"""
 """)
 
 
-def to_job(row: Row[Any]) -> Job:
+def to_job(row: Row) -> Job:
     id, business, job_id, task_type, status, priority, revision, run, attempts, failures, secret, answered = row[:12]
     return Job(
         id,
@@ -38,7 +37,7 @@ def to_job(row: Row[Any]) -> Job:
     )
 
 
-async def find_row(database: Database, business: str, job_id: str) -> Row[Any] | None:
+async def find_row(database: Database, business: str, job_id: str) -> Row | None:
     """What `to_job` takes, with `fingerprint` and `result`. A placeholder has no `terms`."""
     rows = await database.run(_FIND, business=business, job_id=job_id)
     return rows[0] if rows else None

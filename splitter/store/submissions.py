@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Any
 
-from sqlalchemy import Row, text
+from sqlalchemy import text
 
 from splitter.jobs import states
 from splitter.jobs.job import ENDED, NewJob, Status
 from splitter.store import moves, outbox
-from splitter.store.database import Database
+from splitter.store.database import Database, Row
 from splitter.store.rows import find_row, to_arrays, to_job
 
 
@@ -89,7 +88,7 @@ async def _resubmit(database: Database, job: NewJob) -> Reception:
             return reception
 
 
-async def _meet(database: Database, job: NewJob, old: Row[Any]) -> Reception | None:
+async def _meet(database: Database, job: NewJob, old: Row) -> Reception | None:
     if old.terms is None:
         await _replace(database, job, old, Status.CANCELLED, revision=1)
         return None
@@ -104,7 +103,7 @@ async def _meet(database: Database, job: NewJob, old: Row[Any]) -> Reception | N
     return Reception.REPEATED
 
 
-async def _replace(database: Database, job: NewJob, old: Row[Any], status: Status, revision: int) -> bool:
+async def _replace(database: Database, job: NewJob, old: Row, status: Status, revision: int) -> bool:
     rows = await database.run(
         _REPLACE,
         id=old.id,

@@ -1,0 +1,30 @@
+import pytest
+
+from splitter.store import schema, tables
+
+DEFINITIONS = """
+    select table_name::text,
+        concat_ws(' ', column_name, data_type, collation_name, is_nullable, column_default, is_identity)
+    from information_schema.columns where table_schema = :schema
+    union all
+    select relname, conname || ' ' || pg_get_constraintdef(pg_constraint.oid)
+    from pg_constraint join pg_class on pg_class.oid = conrelid where cast(connamespace as regnamespace)::text = :schema
+    union all
+    select tablename, replace(indexdef, :schema || '.', '') from pg_indexes where schemaname = :schema
+"""
+
+
+async def test_the_migrations_make_the_tables_as_defined(store):
+    await store.sql("create schema defined")
+    async with store.engine.connect() as connection:
+        await connection.execution_options(schema_translate_map={None: "defined"})
+        await connection.run_sync(tables.metadata.create_all)
+    migrated, defined = [set(await store.sql(DEFINITIONS, schema=name)) for name in ("public", "defined")]
+    assert {row for row in migrated if row[0] != "alembic_version"} == defined
+    assert {row[0] for row in defined} == set(tables.metadata.tables)
+
+
+async def test_a_database_from_a_later_release_is_refused(store):
+    await store.sql("update alembic_version set version_num = '9999'")
+    with pytest.raises(schema.MigrationError, match="later release"):
+        await schema.migrate(store)

@@ -1,0 +1,55 @@
+"""A migrated database, and short ways to put jobs in it."""
+
+import pytest
+from sqlalchemy import text
+
+from splitter.jobs import states
+from splitter.jobs.job import NewJob, Terms
+from splitter.jobs.results import Result, new_result_id
+from splitter.store import claims, schema, submissions
+from splitter.store.claims import Demand
+from splitter.store.database import PatientDatabase
+
+FROM_THE_START = [""] * 10
+
+
+def new_job(job_id, business="crm", priority=5, task_type="split", source=b"{}", max_retries=None, correlation_id=None):
+    terms = Terms("auto", {}, False, False, 300, max_retries, "{}", correlation_id, None)
+    return NewJob(business, job_id, task_type, priority, source, terms, source)
+
+
+def success(job):
+    return states.succeed(job, Result(new_result_id(), 1, job.job_id.encode()))
+
+
+class Store(PatientDatabase):
+    async def sql(self, statement, **parameters):
+        return await self.run(text(statement), **parameters)
+
+    async def add(self, *jobs):
+        return await submissions.submit(self, jobs)
+
+    async def turn_over(self, slots, ended=(), last_served=FROM_THE_START, allowances=None, instance="one", lease_s=30):
+        demand = Demand("split", slots, last_served, allowances or {})
+        return await claims.turn_over(self, ended, demand, instance, lease_s)
+
+    async def claim(self, slots=1, **options):
+        return [claim.job for claim in (await self.turn_over(slots, **options)).claims]
+
+    async def running(self, job_id, **fields):
+        await self.add(new_job(job_id, **fields))
+        [job] = await self.claim()
+        return job
+
+    async def statuses(self):
+        return {row.job_id: row.status for row in await self.sql("select job_id, status from jobs")}
+
+    async def count(self, table):
+        return (await self.sql(f"select count(*) from {table}"))[0][0]
+
+
+@pytest.fixture
+async def store(database_url):
+    async with Store(database_url, connections=8) as store:
+        await schema.migrate(store)
+        yield store
