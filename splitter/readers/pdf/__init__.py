@@ -7,7 +7,7 @@ from splitter.readers.file import File
 from splitter.readers.pdf import fields, flow, headings, margins, order, outline, paragraphs, source, tables
 from splitter.readers.pdf.model import Block, Page, body_style
 from splitter.readers.pdf.wraps import Joiner
-from splitter.splitting.document import Document
+from splitter.splitting.document import Document, Notice
 
 LOADING_SHARE = 0.8  # of the time, which the libraries take
 
@@ -30,6 +30,9 @@ def read(file: File) -> Document:
 
     document = flow.assemble(laid_out, joiner)
     document.scanned_pages = [number for number, page in enumerate(pages, 1) if page.scanned]
+    if garbled := ", ".join(str(number) for number, page in enumerate(pages, 1) if page.garbled):
+        message = f"some text is in a font that does not say which characters it draws, on pages: {garbled}"
+        document.warnings.append(Notice(code="garbled_text", message=message))
     return document
 
 

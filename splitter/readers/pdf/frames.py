@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 SKEW = 5  # degrees off a right angle that are still read as one, as in the text layer of a crooked scan
+BLEED = 10  # points outside the page at which a character may start and still be seen
 
 
 class Frame(NamedTuple):
@@ -43,6 +44,7 @@ class Frames:
             self._frames[direction] = frame._replace(x=min(xs), y=min(ys))
         return self._frames[direction]
 
-    def shows(self, x: float, y: float, slack: float) -> bool:
+    def shows(self, x: float, y: float) -> bool:
+        """Whether a character that starts here is on the page, and not cropped away."""
         left, bottom, right, top = self._box
-        return left - slack <= x <= right + slack and bottom - slack <= y <= top + slack
+        return left - BLEED <= x <= right + BLEED and bottom - BLEED <= y <= top + BLEED

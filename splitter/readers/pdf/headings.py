@@ -13,6 +13,7 @@ MAX_LENGTH = 140  # characters, a Chinese one counting as two
 MAX_IN_A_ROW = 3  # more of one style, with no text between them, are a list or the labels of a figure
 
 _CAPTION = re.compile(r"(?i:figure|fig\.|table|example|listing|[图表]) ?\d")
+_CHAPTER = re.compile(r"第[一二三四五六七八九十百\d]+[编章节] ")  # statutes set these as they do the body
 _SENTENCE = re.compile(r"[。；，,;]$|。|(?:\S+ ){4}\S+\.$")
 _WORD = re.compile(r"[^\W\d_].*[^\W\d_]")
 _DECIMAL = re.compile(r"\d+((?:\.\d+)*)")
@@ -36,10 +37,11 @@ def mark(pages: list[list[Block]], body: Style) -> None:
 
 
 def _stands_out(block: Block, body: Style) -> TypeGuard[Paragraph]:
-    if not isinstance(block, Paragraph) or block.level or block.first.angle:
+    if not isinstance(block, Paragraph) or block.level or block.first.angle or len(block.first.gaps) > 1:
         return False
     style = block.first.style
-    if not (style.larger_than(body) or (style.bold and not body.bold and style.same_size(body))):
+    bolder = style.bold and not body.bold and style.same_size(body)
+    if not (style.larger_than(body) or bolder or _CHAPTER.match(block.first.text)):
         return False
     lines = [line for passage in block.passages for line in passage]
     text = " ".join(line.text for line in lines)

@@ -4,6 +4,8 @@ import ctypes
 import math
 import re
 import sys
+from collections.abc import Iterator
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -16,7 +18,7 @@ ASCENT = 0.8  # of an em. Fonts' own figures are often wrong.
 SPACE = 0.15  # ems between two pieces of a line that make them two words
 WIDE_SPACE = 0.4  # the same between Chinese characters, which justification moves apart
 
-_PIECE = re.compile(f"[^\r\n{HYPHEN}]+{HYPHEN}?")
+_PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
 
@@ -35,10 +37,7 @@ class TextLayer:
 
     def lines(self) -> list[Line]:
         lines: list[Line] = []
-        for match in _PIECE.finditer(self.text):
-            piece = self._piece([word.span() for word in _WORD.finditer(self.text, *match.span())])
-            if piece is None:
-                continue
+        for piece in self._pieces():
             # PDFium also breaks a line at a superscript or a change of font.
             if lines and piece.shares_row(last := lines[-1]) and piece.left > last.right - last.style.size:
                 wide = is_wide(last.text[-1]) and is_wide(piece.text[0])
@@ -48,16 +47,37 @@ class TextLayer:
                 lines.append(piece)
         return lines
 
-    def _piece(self, words: list[tuple[int, int]]) -> Line | None:
-        if not words:
-            return None
-        first, last = words[0][0], words[-1][1] - 1
-        samples = self._samples(first, last)
-        sizes = sorted((self._size(index), index) for index in samples)
-        size, typical = sizes[len(sizes) // 2]
-        if not any(self._frames.shows(*self._origin(index), size) for index in (first, typical, last)):
-            return None
-        frame = self._frame(first, typical, last)
+    def _pieces(self) -> Iterator[Line]:
+        for match in _PIECE.finditer(self.text):
+            start, end = match.span()
+            if not self._is_shown(start, end - 1):
+                continue
+            frame = self._frame(start, end - 1)
+            for row in pairwise(self._row_starts(start, end, frame)):
+                if (words := [word.span() for word in _WORD.finditer(self.text, *row)]) and (
+                    piece := self._piece(words, frame)
+                ):
+                    yield piece
+
+    def _is_shown(self, first: int, last: int) -> bool:
+        return any(self._frames.shows(*self._origin(index)) for index in (first, (first + last) // 2, last))
+
+    def _row_starts(self, start: int, end: int, frame: Frame) -> list[int]:
+        """PDFium sometimes leaves a line break out. The last entry is `end`."""
+        starts = [start]
+        limit, baseline = self._size(start), frame.point(*self._origin(start))[1]
+        if abs(frame.point(*self._origin(end - 1))[1] - baseline) > limit:
+            for index in range(start + 1, end):
+                if not self.text[index].isspace():
+                    y = frame.point(*self._origin(index))[1]
+                    if abs(y - baseline) > limit:
+                        starts.append(index)
+                    baseline = y
+        return [*starts, end]
+
+    def _piece(self, words: list[tuple[int, int]], frame: Frame) -> Line | None:
+        samples = self._samples(words[0][0], words[-1][1] - 1)
+        size, typical = sorted((self._size(index), index) for index in samples)[1]
         top = frame.point(*self._origin(typical))[1] - ASCENT * size
         style = Style(round(size, 1), all(map(self._is_bold, samples)))
         line = Line("", math.inf, top, -math.inf, top + size, style, frame.angle)
@@ -73,29 +93,32 @@ class TextLayer:
             blank = (left - line.right) / line.style.size
             if blank > 1:
                 line.gaps += (Gap(len(line.text), line.right, left),)
-            if blank > WIDE_SPACE or not self._only_spread(start, line.text[-1], text[0]):
+            if blank > WIDE_SPACE or not self._only_spread(start, end):
                 line.text += " "
         line.text += text
         line.left, line.right = min(line.left, left), max(line.right, left, right)
         if not frame.angle:
             self.words.append(Word(text, left, right, (line.top + line.bottom) / 2))
 
-    def _only_spread(self, start: int, before: str, after: str) -> bool:
-        """Whether the space before `start` is PDFium's guess, between two Chinese characters."""
-        return is_wide(before) and is_wide(after) and raw.FPDFText_IsGenerated(self._page, start - 1) == 1
+    def _only_spread(self, start: int, end: int) -> bool:
+        """Whether the space before a word is PDFium's guess, among Chinese characters that stand singly."""
+        if not (is_wide(self.text[start - 2]) and is_wide(self.text[start])):
+            return False
+        single = end - start == 1 or not self.text[max(0, start - 3) : start - 2].strip()
+        return single and raw.FPDFText_IsGenerated(self._page, start - 1) == 1
 
     def _samples(self, first: int, last: int) -> list[int]:
-        """Characters that stand for a piece's style: not its bullet, nor a footnote's mark."""
+        """Three characters that stand for a piece's style: not its bullet, nor a footnote's mark."""
         found = [index for index in range(first, last + 1) if self.text[index].isalpha()] or [first]
         return [found[0], found[len(found) // 2], found[-1]]
 
-    def _frame(self, first: int, typical: int, last: int) -> Frame:
-        raw.FPDFText_GetMatrix(self._page, typical, self._matrix)
+    def _frame(self, first: int, last: int) -> Frame:
+        raw.FPDFText_GetMatrix(self._page, first, self._matrix)
         degrees = math.degrees(math.atan2(self._matrix.b, self._matrix.a))
         frame = self._frames.along(degrees)
-        if is_wide(self.text[typical]):
-            (x0, y0), (x1, y1) = frame.point(*self._origin(first)), frame.point(*self._origin(last))
-            if y1 - y0 > abs(x1 - x0):  # vertical writing, which reads as if it were turned clockwise
+        if first < last and is_wide(self.text[first]) and is_wide(self.text[first + 1]):
+            (x0, y0), (x1, y1) = frame.point(*self._origin(first)), frame.point(*self._origin(first + 1))
+            if y1 - y0 > 2 * abs(x1 - x0):  # vertical writing, which reads as if it were turned clockwise
                 return self._frames.along(degrees - 90)
         return frame
 

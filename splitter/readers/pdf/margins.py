@@ -18,8 +18,9 @@ EDGE = 0.06  # of the page's height: not even a large title stands here
 MARGIN = 0.125  # where a line with no page number may be a running one
 DEEP_MARGIN = 0.2  # where one with a page number may: TeX leaves wide margins
 MAX_LINES = 6  # in one header or footer
-SET_APART = 0.7  # ems of blank between it and the body
+SET_APART = 0.5  # ems of blank between it and the body
 LARGER = 1.25  # times the body's size: a title, such as those that several slides share
+LEVEL = 0.003  # of the page's height: lines this close start at the same depth
 DRIFT = 3  # points by which its height may vary
 
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
@@ -49,7 +50,7 @@ def strip(pages: list[Page]) -> None:
     body = body_style(line for page in pages for line in page.lines)
     repeats = max(2, min(REPEATS, len(pages)))
     candidates = [c for number, page in enumerate(pages, 1) for c in _candidates(page, number, body)]
-    running = _running(candidates, repeats, pages)
+    running = _outside_body(_running(candidates, repeats, pages), pages)
     # A cover or a chapter's first page may have the same line at another height.
     known = {(c.wording, c.line.style) for c in running if c.wording}
     dropped = {c.line for c in running} | _watermarks(pages, repeats)
@@ -72,6 +73,25 @@ def _running(candidates: list[_Candidate], repeats: int, pages: list[Page]) -> l
         if 2 * len({candidate.page for candidate in recurring}) >= crowds[angle, height]:
             running += recurring
     return running
+
+
+def _outside_body(running: list[_Candidate], pages: list[Page]) -> list[_Candidate]:
+    """Those that are nearer to the edge than the body is, on their own page and on most others."""
+    lines = {candidate.line for candidate in running}
+    reach: defaultdict[tuple[int, bool], dict[int, float]] = defaultdict(dict)
+    for number, page in enumerate(pages, 1):
+        for line in page.lines:
+            if line not in lines and (depth := _depth(line, page)) >= EDGE:
+                depths = reach[_side(_place(line, page))]
+                depths[number] = min(depth, depths.get(number, 1))
+    usual = {side: sorted(depths.values())[len(depths) // 4] for side, depths in reach.items()}
+    return [
+        c
+        for c in running
+        if c.depth + LEVEL < min(usual.get(_side(c.place), 1), reach[_side(c.place)].get(c.page, 1))
+        or c.depth < EDGE
+        or not c.wording
+    ]
 
 
 def _recurring(row: list[_Candidate], repeats: int) -> list[_Candidate]:
@@ -140,6 +160,16 @@ def _place(line: Line, page: Page) -> Place:
     """A footer is measured from the foot, so that it has one place on portrait and landscape pages."""
     extent = _extent(line, page)
     return line.angle, round((line.bottom if line.bottom < extent / 2 else line.bottom - extent) / DRIFT)
+
+
+def _side(place: Place) -> tuple[int, bool]:
+    angle, height = place
+    return angle, height < 0
+
+
+def _depth(line: Line, page: Page) -> float:
+    extent = _extent(line, page)
+    return min(line.top, extent - line.bottom) / extent
 
 
 def _is_page_number(candidate: _Candidate) -> bool:

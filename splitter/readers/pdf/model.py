@@ -54,6 +54,12 @@ class Line:
     def width(self) -> float:
         return self.right - self.left
 
+    @property
+    def has_columns(self) -> bool:
+        """Whether it is a row of a form or a table. The gap after a hanging number does not count."""
+        em = self.style.size
+        return any(gap.right - gap.left > 2 * em and gap.left - self.left > 5 * em for gap in self.gaps)
+
     def shares_row(self, other: "Line") -> bool:
         overlap = min(self.bottom, other.bottom) - max(self.top, other.top)
         return self.angle == other.angle and overlap > 0.4 * min(self.style.size, other.style.size)
@@ -88,6 +94,7 @@ class Page:
     fields: list[Line] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     scanned: bool = False
+    garbled: bool = False  # in part
 
 
 @dataclass(slots=True, eq=False)

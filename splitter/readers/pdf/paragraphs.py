@@ -59,6 +59,7 @@ class _Column:
     def __init__(self, lines: Run) -> None:
         self._lines = lines
         self._em = lines[0].style.size
+        self._edge = min(line.left for line in lines)
         self._margin = max(line.right for line in lines)
         pitches = [(below.top - above.top, above) for above, below in pairwise(lines)]
         # A sentence that runs on shows the distance between the lines of one paragraph.
@@ -108,12 +109,12 @@ class _Column:
     def _is_cut_short(self, line: Line) -> bool:
         """Whether the line is long and ends in mid-sentence."""
         long = line.width > max(COLUMN * self._em, 3 * (self._margin - line.right))
-        return long and not (ENDS_CLAUSE.search(line.text) or LEADER.search(line.text) or _has_columns(line))
+        return long and not (ENDS_CLAUSE.search(line.text) or LEADER.search(line.text) or line.has_columns)
 
     def _is_full(self, index: int) -> bool:
         """Whether the next line's first word would not have fitted on this one."""
         line, below = self._lines[index], self._lines[index + 1]
-        if line.width < COLUMN * self._em or _has_columns(line):
+        if line.width < COLUMN * self._em or line.has_columns:
             return False
         word = 1 if is_wide(below.text[0]) else len(below.text.partition(" ")[0])
         if self._margin - line.right < below.width * word / len(below.text) + SLACK * self._em:
@@ -130,12 +131,8 @@ class _Column:
         hangs = above is paragraph.first and LABEL.match(above.text)
         if line.left - above.left > indent:
             return not hangs
+        if above is paragraph.first and is_wide(line.text[0]) and line.left - self._edge > indent:
+            return True  # a paragraph of one full line, among indented ones
         following = self._lines[index + 1 : index + 2]
         outdents = any(line.left - below.left > indent for below in following) and self._is_cut_short(line)
         return outdents or (above is not paragraph.first and above.left - line.left > indent)
-
-
-def _has_columns(line: Line) -> bool:
-    """Whether it is a row of a form or a table. The gap after a hanging number does not count."""
-    em = line.style.size
-    return any(gap.right - gap.left > 2 * em and gap.left - line.left > 5 * em for gap in line.gaps)

@@ -12,7 +12,9 @@ STAMP_MARGIN = 0.1  # of the page's height: where scanners and signing services 
 SCAN_COVER = 0.5  # of the page's area
 OUTLINED_GLYPHS = 200  # path segments: about ten letters that were converted to curves
 SAMPLES = 50
+GARBLED_WORDS = 10  # fewer may be the signs of a formula
 
+_GLYPH_NUMBERS = re.compile(r"[\x00-\x08\x0e-\x1f]{3,}")
 _UNLIKE_TEXT = re.compile(r"[^\t-\r -~]")
 
 
@@ -35,6 +37,11 @@ def is_garbled(textpage: pdfium.PdfTextPage, text: str) -> bool:
     unmapped = sum(raw.FPDFText_HasUnicodeMapError(textpage, index) == 1 for index in indexes)
     # Old TeX fonts have no map either, but number their glyphs as ASCII does.
     return unmapped > len(indexes) / 2 and len(_UNLIKE_TEXT.findall(text)) > len(text) / 10
+
+
+def is_partly_garbled(text: str) -> bool:
+    """The lowest glyph numbers read as control characters, which text never has in a row."""
+    return len(_GLYPH_NUMBERS.findall(text)) >= GARBLED_WORDS
 
 
 def _image_area(page: pdfium.PdfPage) -> float:

@@ -80,4 +80,5 @@ def _load(page: pdfium.PdfPage, layout: ParsedPage) -> Page:
         loaded = Page(frames.width, frames.height, layer.lines(), fields.read(page, frames))
     loaded.tables = tables.find(layout, loaded, layer.words)
     loaded.scanned = scans.is_scan(page, loaded)
+    loaded.garbled = scans.is_partly_garbled(layer.text)
     return loaded

@@ -9,15 +9,18 @@ from liteparse.types import LayoutBlock, ParsedPage, VectorGraphics
 
 from splitter.readers.pdf import grid, rulings
 from splitter.readers.pdf.cells import Speller
-from splitter.readers.pdf.characters import letters
+from splitter.readers.pdf.characters import WIDE, letters
 from splitter.readers.pdf.marks import ENDS_CLAUSE, LABEL, LEADER
 from splitter.readers.pdf.model import Line, Page, Table, Word
 from splitter.readers.pdf.rulings import THIN
 
 PROSE_CELL = 25  # characters: a cell this long may be a line of a column of text
 PAGE_CELL = 1_000  # characters: a cell this long is a column of the page
+HEADER_REACH = 2.5  # ems from the top of a header to the top of the rows
+CUT_SHARE = 0.15  # of a table's text: a title or a note may run across a real one
 BANDS = 3  # rows that rules may make of a header, a whole body and a total
 
+_SENTENCE = re.compile(rf"(?: [a-z]+,?){{4}}|[{WIDE}]{{15}}")
 _NUMBERS = re.compile(r"(?:[-+($€£¥]*\d[\d.,/%)-]* )+[-+($€£¥]*\d[\d.,/%)-]*")
 
 
@@ -34,7 +37,7 @@ def find(layout: ParsedPage, page: Page, words: list[Word]) -> list[Table]:
             if not any(_is_finer(rival, table) for rival in rivals):
                 ruled.append(table)
                 aligned = [other for other in aligned if other not in rivals]
-    if found := ruled + [table for table in aligned if not _is_prose(table.rows)]:
+    if found := ruled + [table for table in aligned if not (_is_prose(table.rows) or _cuts_sentences(table, page))]:
         speller = Speller(page.lines)
         for table in found:
             table.rows = [[speller.spell(cell) for cell in row] for row in table.rows]
@@ -53,11 +56,24 @@ def settle(page: Page) -> None:
         page.fields = [
             f for f in page.fields if not (_is_inside(f, table, page) and letters(f.text) and _claim(f, unclaimed))
         ]
+        held += _adopt_header(table, page, set(held))
         stand_in = Line("", table.left, table.top, table.right, table.bottom, held[0].style, table=table)
         gone = set(held)
         page.lines = [
             stand_in if line is held[0] else line for line in page.lines if line is held[0] or line not in gone
         ]
+
+
+def _adopt_header(table: Table, page: Page, held: set[Line]) -> list[Line]:
+    """liteparse leaves out a header that is not aligned as its columns are. It has a gap between each two of them."""
+    for line in page.lines:
+        above = 0 <= table.top - line.top < HEADER_REACH * line.style.size and not line.angle and line not in held
+        if above and line.gaps and len(line.gaps) + 1 == len(table.rows[0]) and line.style.bold:
+            cuts = [0, *(gap.offset for gap in line.gaps), len(line.text)]
+            table.rows.insert(0, [line.text[start:end].strip() for start, end in pairwise(cuts)])
+            table.top = line.top
+            return [line]
+    return []
 
 
 def _table(block: LayoutBlock) -> Table | None:
@@ -102,6 +118,15 @@ def _is_prose(rows: list[list[str]]) -> bool:
     pairs = [(a, b) for above, below in pairwise(rows) for a, b in zip(above, below, strict=False) if a and b]
     runs_on = sum(len(a) > PROSE_CELL and not ENDS_CLAUSE.search(a) and b[0].islower() for a, b in pairs)
     return runs_on > len(pairs) / 2 and not any(len(cell) <= PROSE_CELL for cell in filled[0])
+
+
+def _cuts_sentences(table: Table, page: Page) -> bool:
+    """Whether much of the table is lines of running text, which its cells divide where the page has no gap."""
+    cells = "|".join(letters(cell) for row in table.rows for cell in row)
+    lines = [line for line in page.lines if _is_inside(line, table, page)]
+    running = [line.text for line in lines if not line.gaps and _SENTENCE.search(line.text)]
+    cut = [text for text in running if letters(text) not in cells]
+    return sum(map(len, cut)) > CUT_SHARE * sum(len(line.text) for line in lines)
 
 
 def _is_inside(line: Line, table: Table, page: Page) -> bool:
