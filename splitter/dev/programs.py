@@ -15,6 +15,8 @@ from splitter.dev.errors import DevError
 
 def install(specs: Sequence[str]) -> Path:
     """Returns a prefix whose `bin` has the programs of these conda specs, such as `["postgresql 17.*"]`."""
+    if " " in str(folders.programs()):  # RabbitMQ's start script, for one, cannot cope
+        raise DevError(f"cannot install into {folders.programs()}: set XDG_CACHE_HOME to a path with no spaces")
     name = hashlib.sha256("\n".join(sorted(specs)).encode()).hexdigest()[:12]
     prefix = folders.make(folders.programs()) / name
     complete = prefix / ".complete"

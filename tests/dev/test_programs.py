@@ -42,3 +42,9 @@ def test_a_failed_install_says_why_and_is_not_taken_for_a_finished_one():
         with pytest.raises(DevError, match="could not install bzip2 >=>=") as caught:
             programs.install(["bzip2 >=>="])
         assert "Traceback" not in str(caught.value)
+
+
+def test_a_folder_that_programs_could_not_run_from_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "programs", lambda: tmp_path / "my home")
+    with pytest.raises(DevError, match="no spaces"):
+        programs.install(SMALL)

@@ -3,19 +3,17 @@
 import json
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
-import obstore
 import pytest
-from obstore.store import S3Store
+import urllib3
 
 from splitter.dev import programs
 from splitter.dev.ports import HOST, free_port, is_listening
 from splitter.dev.process import Process
 from splitter.tasks import sources
 from splitter.tasks.sources import s3
-from tests.support.waiting import until
 from tests.support.web import Reply
 
 # One worker runs them all, so that SeaweedFS starts once.
@@ -35,29 +33,22 @@ def endpoint(tmp_path_factory):
     ports = {f"{role}.{kind}": free_port() for role in roles for kind in ("port", "port.grpc")}
     options = ports | {"ip": HOST, "ip.bind": HOST, "dir": folder, "s3.config": "s3.json", "s3.port.iceberg": 0}
     options |= {"master.telemetry": "false", "filer.localSocket": "filer.sock", "s3.localSocket": "s3.sock"}
-    options |= {"master.raftHashicorp": "true", "master.volumeSizeLimitMB": 8}
+    options |= {"master.raftHashicorp": "true", "filer.saveToFilerLimit": 1024}
     weed = programs.install(["seaweedfs 4.*"]) / "bin/weed"
     command = [weed, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
-    one_volume = {"WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}  # a new master waits 15 s before it adds a second
-    server = Process(command, folder / "log", cwd=folder, env={"HOME": str(folder)} | one_volume)
+    server = Process(command, folder / "log", cwd=folder, env={"HOME": str(folder)})
     try:
         server.wait_until(lambda: is_listening(ports["s3.port"]), "SeaweedFS")
-        url = f"http://{HOST}:{ports['s3.port']}"
-        until(lambda: fill(url), 90, "SeaweedFS to take writes")
-        yield url
+        # The filer keeps small files by itself. Writes through S3 would wait about 15 s for the master.
+        for name in NAMES:
+            url = f"http://{HOST}:{ports['filer.port']}/buckets/docs/inbox/{quote(name)}"
+            stored = urllib3.request("PUT", url, body=name.encode(), headers={"Content-Type": "text/markdown"})
+            assert stored.status == 201
+        yield f"http://{HOST}:{ports['s3.port']}"
     finally:
         server.kill()
         for role in roles:  # no option moves these sockets
             Path(f"/tmp/seaweedfs-{role}-grpc-{ports[f'{role}.port.grpc']}.sock").unlink(missing_ok=True)
-
-
-def fill(url):
-    keys = {"access_key_id": KEY, "secret_access_key": SECRET}
-    store = S3Store("docs", endpoint=url, aws_endpoint_url_s3=url, client_options={"allow_http": True}, **keys)
-    with suppress(obstore.exceptions.BaseError):
-        for name in NAMES:
-            store.put(f"inbox/{name}", name.encode(), attributes={"Content-Type": "text/markdown"})
-        return True
 
 
 @pytest.fixture(autouse=True)
