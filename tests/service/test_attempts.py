@@ -8,17 +8,20 @@ from tests.support.web import Reply
 
 PLUG_IN = """
 import os, signal
+from splitter import Processor
 
-def misbehave(text):
+def edits(text):
     if "raise" in text:
         raise LookupError(f"no good: {text}")
     if "crash" in text:
         os.kill(os.getpid(), signal.SIGSEGV)
     if "hoard" in text:
-        return "x" * int(text.split()[1]) and text
+        hoard = "x" * int(text.split()[1])
     while "spin" in text:
         pass
-    return text
+    return []
+
+misbehave = Processor(edits=edits)
 """
 
 

@@ -1,5 +1,6 @@
 import json
 import signal
+from urllib.parse import urlsplit
 
 import pika
 import pytest
@@ -101,9 +102,10 @@ def test_one_bad_message_in_a_batch(site):
     addresses = [{"business": "a.#", "job_id": "a"}, {"business": "crm\n", "job_id": "a"}]
     addresses += [{"business": "crm", "job_id": job_id} for job_id in ("", "a\0", "\ud83d", "x" * 201, 7)]
     hopeless = [b"", b"\xff\xfe\xfd", b"[1]", b"[" * 100_000, b"9" * 5000, *(json.dumps(a).encode() for a in addresses)]
+    user = urlsplit(site.amqp_url).username
     service.signal(signal.SIGSTOP)  # so that they come as one batch
     for number, body in enumerate(hopeless):
-        crm.publish("submit", body, headers={"CC": [crm.queue], "mine": number}, expiration="60000", user_id="guest")
+        crm.publish("submit", body, headers={"CC": [crm.queue], "mine": number}, expiration="60000", user_id=user)
         crm.submit(f"good {number}")
     crm.publish("callback", {"token": "0" * 33, "text": "Unknown."})
     service.signal(signal.SIGCONT)
@@ -165,4 +167,4 @@ def test_a_trace_reaches_the_download_the_result_and_the_log_and_no_secret_does(
         1,
         TRACEPARENT[3:35],
     )
-    assert "s3cret" not in log and "guest" not in log
+    assert "s3cret" not in log and f":{urlsplit(site.amqp_url).password}@" not in log
