@@ -1,0 +1,116 @@
+"""`splitter jobs`: finds a job, says why it is where it is, and retries or cancels it."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+
+import orjson
+
+from splitter.cli.errors import CommandError
+from splitter.cli.operating import a_job_id, a_limit, a_name, add_action, with_database
+from splitter.cli.tables import one_line, print_json, print_line, print_table
+from splitter.jobs.job import Status
+from splitter.store import diagnosis, history, interventions, listing
+from splitter.store.database import Database
+from splitter.store.history import History, NoSuchJobError
+from splitter.store.interventions import WrongStatusError
+
+_DUE_LABELS: dict[str, str] = {
+    Status.RUNNING: "Lease ends",
+    Status.SUSPENDED: "Answer due",
+    Status.RETRY_WAIT: "Next try",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    action = add_action(actions, "list", "list jobs, newest first")
+    action.add_argument("--status", type=str.lower, choices=[status.value for status in Status])
+    action.add_argument("--business", type=a_name)
+    action.add_argument("--limit", type=a_limit, default=100, metavar="N", help="at most N (default: %(default)s)")
+    action.set_defaults(act=_list)
+    for name, act, summary in (
+        ("show", _show, "say why a job is where it is, with its times and failed attempts"),
+        ("retry", _retry, "run a failed or cancelled job afresh, or end a job's wait for its retry"),
+        ("cancel", _cancel, "cancel a job that has not ended"),
+    ):
+        action = add_action(actions, name, summary)
+        action.add_argument("business", type=a_name, metavar="BUSINESS")
+        action.add_argument("job_id", type=a_job_id, metavar="JOB_ID")
+        action.set_defaults(act=act)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    try:
+        with_database(lambda database: arguments.act(database, arguments))
+    except (NoSuchJobError, WrongStatusError) as error:
+        raise CommandError(one_line(str(error))) from None
+
+
+async def _list(database: Database, arguments: argparse.Namespace) -> None:
+    wanted = listing.Filter(arguments.status and Status(arguments.status), arguments.business)
+    jobs = await listing.list_jobs(database, wanted, arguments.limit)
+    if arguments.json:
+        print_json(jobs)
+        return
+    columns = "business", "job_id", "status", "task_type", "priority", "attempts", "queued_at", "error_code"
+    print_table([[name.upper() for name in columns], *([getattr(job, name) for name in columns] for job in jobs)])
+    if len(jobs) == arguments.limit:
+        print("There may be more: raise --limit.", file=sys.stderr)
+
+
+async def _show(database: Database, arguments: argparse.Namespace) -> None:
+    found = await history.load(database, arguments.business, arguments.job_id)
+    if arguments.json:
+        print_json(diagnosis.report(found))
+        return
+    print_line(diagnosis.diagnose(found))
+    print_line()
+    print_table((label, value) for label, value in _facts(found) if value is not None)
+    if found.failures:
+        print_line()
+        columns = "revision", "attempt", "started_at", "failed_at", "instance", "code", "message"
+        rows = ([getattr(failure, name) for name in columns] for failure in found.failures)
+        print_table([[name.upper() for name in columns], *rows])
+
+
+async def _retry(database: Database, arguments: argparse.Namespace) -> None:
+    await interventions.retry(database, arguments.business, arguments.job_id)
+    _confirm(arguments, Status.WAIT, "waits to run again")
+
+
+async def _cancel(database: Database, arguments: argparse.Namespace) -> None:
+    await interventions.cancel(database, arguments.business, arguments.job_id)
+    _confirm(arguments, Status.CANCELLED, "is cancelled")
+
+
+def _confirm(arguments: argparse.Namespace, status: Status, outcome: str) -> None:
+    if arguments.json:
+        print_json({"business": arguments.business, "job_id": arguments.job_id, "status": status})
+    else:
+        print_line(f"The job {arguments.job_id} of {arguments.business} {outcome}.")
+
+
+def _facts(found: History) -> Iterator[tuple[str, object]]:
+    job = found.job
+    yield from (("Business", job.business), ("Job", job.job_id), ("Status", job.status))
+    if not (request := found.request):
+        yield "Cancel came", job.finished_at
+        return
+    yield from (("Task type", job.task_type), ("Priority", job.priority), ("Rule", request.rule))
+    yield from (("Source", request.source), ("Metadata", orjson.dumps(request.metadata).decode()))
+    yield from (("Trace", request.traceparent), ("Revision", job.revision), ("Attempts", job.attempts))
+    yield from (("Instance", job.instance), ("Accepted", job.queued_at), ("Last started", job.started_at))
+    yield from ((_DUE_LABELS.get(job.status, ""), job.due_at), ("Ended", job.finished_at))
+    if found.parts or found.unsent_parts:
+        yield from (("Result parts", found.parts), ("Unsent parts", found.unsent_parts))
+    if line := found.standing:
+        yield (
+            "Ahead of it",
+            f"{line.ahead:,}: {line.higher_priority:,} of higher priority, {line.same_business:,} of its business, "
+            f"up to {line.other_businesses:,} of other businesses",
+        )
+        yield (
+            "Slots",
+            f"{line.slots_in_use:,} of {line.slots:,} in use on {diagnosis.count(line.instances, 'live instance')}",
+        )
