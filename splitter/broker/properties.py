@@ -4,7 +4,7 @@ import copy
 import re
 from contextlib import suppress
 
-from pamqp import commands, encode
+from pamqp import commands
 from pamqp.base import BasicProperties
 from pamqp.common import FieldTable
 
@@ -13,7 +13,8 @@ Properties = commands.Basic.Properties
 # The headers of a dead letter.
 REASON, ROUTING_KEY, USER_ID = "x-reason", "x-routing-key", "x-user-id"
 
-_MAX_HEADER_BYTES = 2**16  # all properties must fit one frame, or the broker closes the connection
+_DROPPED = ("CC", "BCC", USER_ID)  # the first two would route copies to any queue that the sender names
+_MAX_PROPERTY_BYTES = 2**16  # they must fit one frame, or the broker closes the connection
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 
 
@@ -49,21 +50,18 @@ def for_event(message_id: str | None, correlation_id: str | None, traceparent: s
 
 
 def for_dead_letter(original: Properties, routing_key: str, reason: str) -> Properties:
-    """The sender's own, less those that the broker would act on."""
+    """The sender's own, less those that the broker would act on. If they cannot be sent again, ours alone."""
+    ours: FieldTable = {REASON: reason, ROUTING_KEY: routing_key}
+    if original.user_id:
+        ours[USER_ID] = original.user_id
     properties = copy.copy(original)
     properties.delivery_mode = 2
     properties.expiration = None
     properties.user_id = None  # the broker takes none but ours
-    properties.headers = _forwardable_headers(original) | {REASON: reason, ROUTING_KEY: routing_key}
-    if original.user_id:
-        properties.headers[USER_ID] = original.user_id
-    return properties
-
-
-def _forwardable_headers(properties: Properties) -> FieldTable:
-    # CC and BCC would route copies to any queue that the sender names.
-    headers = {name: value for name, value in (properties.headers or {}).items() if name not in ("CC", "BCC", USER_ID)}
-    with suppress(TypeError, ValueError, RecursionError):
-        if len(encode.field_table(headers)) <= _MAX_HEADER_BYTES:
-            return headers
-    return {}
+    properties.headers = {
+        name: value for name, value in (original.headers or {}).items() if name not in _DROPPED
+    } | ours
+    with suppress(Exception):
+        if len(properties.marshal()) <= _MAX_PROPERTY_BYTES:
+            return properties
+    return Properties(delivery_mode=2, headers=ours)
