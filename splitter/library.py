@@ -84,9 +84,10 @@ def _plan(rule: str | os.PathLike[str], options: dict[str, Any]) -> Plan:
 
 def _read_bytes(path: Path) -> bytes:
     try:
-        # The size of a pipe is known only once it has been read.
-        if path.stat().st_size <= MAX_SOURCE_BYTES and len(data := path.read_bytes()) <= MAX_SOURCE_BYTES:
-            return data
+        with path.open("rb") as file:
+            # A pipe tells no size, so the read has its own bound.
+            if path.stat().st_size <= MAX_SOURCE_BYTES >= len(data := file.read(MAX_SOURCE_BYTES + 1)):
+                return data
     except OSError as error:
         raise SplitError("source_not_found", f"cannot read {path}: {error.strerror}") from error
     raise SplitError("too_large", f"{path} is over {MAX_SOURCE_BYTES:,} bytes")

@@ -20,6 +20,8 @@ def trim_end(text: str, position: int, low: int = 0) -> int:
 
 def indent_start(text: str, position: int, low: int) -> int:
     """The start of the line, if only blanks at or after `low` lie between it and `position`. Else `position`."""
+    if position <= low or text[position - 1] == "\n":
+        return position
     line = text.rfind("\n", max(low - 1, 0), position) + 1
     if (line or not low) and text[line:position].isspace():
         return line

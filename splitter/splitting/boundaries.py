@@ -8,6 +8,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from splitter.splitting.articles import last_article_start
+from splitter.splitting.backwards import last_match
 from splitter.splitting.blanks import skip_blank, trim_end
 from splitter.splitting.graphemes import Graphemes
 from splitter.splitting.sentences import CJK, last_sentence_end
@@ -16,20 +18,17 @@ from splitter.splitting.zones import Zones
 # Gives the last cut in (low, high], or 0. A cut lies right after a visible character.
 Finder = Callable[[int, int], int]
 
-BLANK_LINE = r"\n[^\S\n]*+\n"
 
+# `.*` jumps to the window's end. It backs up quickly to a literal, provided that no group opens before that.
+_LAST_BLANK_LINE = re.compile(r"(?s:.*)\n([^\S\n]*+\n)")
+_LAST_LINE_BREAK = re.compile(r"(?s:.*)\n()")
 
-def _last(pattern: str) -> re.Pattern[str]:
-    """`.*` jumps to the window's end and backs up from there, which makes a search from the right."""
-    return re.compile(rf"(?s).*{pattern}")
+# Each of these looks one character past its match.
+_CLAUSE = last_match(r"[;:；：؛|](?:(?=\s)|(?<=[；：])(?=.))")
+_PHRASE = last_match(r"[,，、،—…](?:(?=\s)|(?<!,)(?=[^—…”’」）]))")
+_SEAM = last_match(rf"[,;/_&=\-)\]}}>）》”{CJK}](?=\w)")  # inside a run with no spaces, what spares words and numbers
 
-
-_BLANK_LINE = _last(BLANK_LINE)
-_LINE_BREAK = _last(r"\n")
-_CLAUSE = _last(r"[;:；：؛|](?:(?=\s)|(?<=[；：])(?=.))")
-_PHRASE = _last(r"[,，、،—…](?:(?=\s)|(?<!,)(?=[^—…”’」）]))")
-_WORD = _last(r"\S(?=\s)")
-_SEAM = _last(rf"[,;/_&=\-)\]}}>）》”{CJK}](?=\w)")  # inside a run with no spaces, what spares words and numbers
+_SPACE = last_match(r"\s(?<=\S\s)")
 
 
 class Finders:
@@ -38,13 +37,16 @@ class Finders:
     def __init__(self, text: str, graphemes: Graphemes) -> None:
         self._text = text
         self._graphemes = graphemes
-        self.paragraph: Finder = partial(self._before, _BLANK_LINE)
-        self.line: Finder = partial(self._before, _LINE_BREAK)
+        self.article: Finder = partial(last_article_start, text)
+        self.paragraph: Finder = partial(self._before, _LAST_BLANK_LINE)
+        self.line: Finder = partial(self._before, _LAST_LINE_BREAK)
         self.sentence: Finder = partial(last_sentence_end, text)
         self.clause: Finder = partial(self._after, _CLAUSE)
         self.phrase: Finder = partial(self._after, _PHRASE)
-        self.word: Finder = partial(self._after, _WORD)
         self.seam: Finder = partial(self._after, _SEAM)
+
+    def word(self, low: int, high: int) -> int:
+        return max(_SPACE(self._text, low + 1, high + 1) - 1, 0)
 
     def grapheme(self, low: int, high: int) -> int:
         edge = self._graphemes.last_edge(low, high)
@@ -64,10 +66,11 @@ class Finders:
     def clean(self, finder: Finder, avoiding: Zones | None = None) -> Finder:
         """Passes over the cuts that would divide a grapheme or a zone."""
         is_clean = self._graphemes.is_clean_cut
+        around = avoiding.around if avoiding else None
 
         def find(low: int, high: int) -> int:
             while high > low and (cut := finder(low, high)):
-                if avoiding and (zone := avoiding.around(cut)):
+                if around and (zone := around(cut)):
                     high = zone.start
                 elif is_clean(cut):
                     return cut
@@ -78,13 +81,13 @@ class Finders:
         return find
 
     def _before(self, blanks: re.Pattern[str], low: int, high: int) -> int:
-        found = blanks.match(self._text, low, skip_blank(self._text, high))
-        cut = trim_end(self._text, found.end(), low) if found else 0
+        text = self._text
+        found = blanks.match(text, low, skip_blank(text, high) if text[high : high + 1].isspace() else high)
+        cut = trim_end(text, found.start(1) - 1, low) if found else 0
         return cut if cut > low else 0
 
-    def _after(self, mark: re.Pattern[str], low: int, high: int) -> int:
-        found = mark.match(self._text, low, high + 1)  # the pattern looks one character ahead
-        return found.end() if found else 0
+    def _after(self, find_mark: Callable[[str, int, int], int], low: int, high: int) -> int:
+        return find_mark(self._text, low, high + 1)
 
 
 def latest(*finders: Finder) -> Finder:

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from hashlib import sha256
+
+from xxhash import xxh3_128_hexdigest
 
 from splitter.splitting.document import Document
 from splitter.splitting.limits import FIELD_BYTES, too_heavy
@@ -10,13 +11,11 @@ from splitter.splitting.outline import Outline
 from splitter.splitting.pieces import Piece
 from splitter.splitting.result import Chunk
 
-_ID_DIGITS = 32  # 128 bits, which stores that want a UUID accept as one
-
 
 class ChunkMaker:
     """All the chunks that it makes, parents too, count towards `max_bytes`."""
 
-    def __init__(self, document: Document, outline: Outline, max_bytes: int) -> None:
+    def __init__(self, document: Document, outline: Outline | None, max_bytes: int) -> None:
         self._document = document
         self._outline = outline
         self._max_bytes = max_bytes
@@ -26,20 +25,21 @@ class ChunkMaker:
         whole, page_starts = self._document.text, self._document.page_starts
         chunks: list[Chunk] = []
         repeats: dict[str, int] = {}
-        for index, (start, end, context, size) in enumerate(pieces):
+        for index, piece in enumerate(pieces):
+            start, end, context = piece.start, piece.end, piece.context
             text = whole[start:end]
-            content = f"{context}\0{text}".encode()  # no document holds a NUL
-            headings = list(self._outline.path(start, end))
-            self._bytes += FIELD_BYTES + len(content) + len("".join(headings).encode())
+            headings = list(self._outline.path(start, end)) if self._outline else []
+            pages = [bisect_right(page_starts, start), bisect_right(page_starts, end - 1)] if page_starts else None
+
+            # Stores keep these ids, so the way they are made must not change. No document holds a NUL.
+            content = (f"{context}\0{text}" if context else text).encode()
+            digest = xxh3_128_hexdigest(content)
+            repeat = repeats[digest] = repeats.get(digest, -1) + 1
+            if repeat:
+                digest = xxh3_128_hexdigest(content, seed=repeat)
+
+            self._bytes += FIELD_BYTES + len(content) + (len("".join(headings).encode()) if headings else 0)
             if self._bytes > self._max_bytes:
                 raise too_heavy(self._max_bytes)
-            pages = [bisect_right(page_starts, start), bisect_right(page_starts, end - 1)] if page_starts else None
-            chunks.append(Chunk(index, _id(content, repeats), text, start, end, context, size, headings, pages, None))
+            chunks.append(Chunk(index, digest, text, start, end, context, piece.size, headings, pages, None))
         return chunks
-
-
-def _id(content: bytes, repeats: dict[str, int]) -> str:
-    """Stores keep these ids, so the way they are made must not change."""
-    first = sha256(content).hexdigest()[:_ID_DIGITS]
-    repeat = repeats[first] = repeats.get(first, -1) + 1
-    return sha256(f"{first}{repeat}".encode()).hexdigest()[:_ID_DIGITS] if repeat else first

@@ -38,7 +38,8 @@ def split(
         limits.refuse_hopeless(document.text, plan["max_size"])
 
     layout = METHODS[plan["method"]].lay_out(document, plan)
-    outline = Outline(document.text, layout.document.headings)
+    headings = layout.document.headings
+    outline = Outline(document.text, headings) if headings else None
     pieces = _cut(layout, outline, plan, max_bytes, progress)
     maker = ChunkMaker(document, outline, max_bytes)
     chunks = maker.make(pieces)
@@ -64,7 +65,7 @@ def _sizer(text: str, plan: Plan, limit: int) -> Sizer:
 
 
 def _cut(
-    layout: Layout, outline: Outline, plan: Plan, max_bytes: int, progress: Callable[[float], None]
+    layout: Layout, outline: Outline | None, plan: Plan, max_bytes: int, progress: Callable[[float], None]
 ) -> list[Piece]:
     text = layout.document.text
     sizer = _sizer(text, plan, plan["max_size"])

@@ -17,6 +17,7 @@ _PLAIN = (
 )
 _PLAIN_PAIR = re.compile(rf"{_PLAIN}{{2}}").match
 _PLAIN_GAP = re.compile(rf"{_PLAIN}\s*+{_PLAIN}").match
+_BLANKS_BEFORE_PLAIN = re.compile(rf"\s*+(?={_PLAIN})").match
 _FLAGS = re.compile("[\U0001f1e6-\U0001f1ff]+")
 _LOOK_BACK = 64  # code points; far more than the rules need in any real emoji or syllable
 
@@ -56,6 +57,8 @@ class Graphemes:
 
     def visible_start(self, position: int) -> int:
         """Skip blanks, except a space that carries a combining mark."""
+        if blanks := _BLANKS_BEFORE_PLAIN(self._text, position):
+            return blanks.end()
         start = skip_blank(self._text, position)
         return start if start == position or self.is_edge(start) else start - 1
 

@@ -30,8 +30,8 @@ def collect(pieces: Iterable[Piece], length: int, max_bytes: int, progress: Call
     weight = next_report = 0  # the weight counts a character as a byte, so it is never too high
     for piece in pieces:
         kept.append(piece)
-        start, end, context, _ = piece
-        weight += FIELD_BYTES + len(context) + end - start
+        end = piece.end
+        weight += FIELD_BYTES + len(piece.context) + end - piece.start
         if weight > max_bytes:
             raise too_heavy(max_bytes)
         if weight > FREE_GROWTH_BYTES:

@@ -27,8 +27,6 @@ class Outline:
 
     def path(self, start: int, end: int) -> tuple[str, ...]:
         """The titles over the stretch's first character outside a heading, or down to its last heading if none is."""
-        if not self._starts:
-            return ()
         position = skip_blank(self._text, start)
         index = bisect_right(self._starts, position) - 1
         if index < 0:

@@ -6,8 +6,8 @@ measures that one candidate. Only if the estimate was wrong does it look again.
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from splitter.splitting.blanks import indent_start, skip_blank, trim_end
 from splitter.splitting.contexts import Contexts
@@ -24,7 +24,8 @@ _SHRINK = 0.97  # after a count over the limit, aim a little lower than proporti
 _REGROW = 1.25  # look again if a count shows that this much more would have fitted
 
 
-class _Opening(NamedTuple):
+@dataclass(slots=True)
+class _Opening:
     """A chunk whose end is still to be found."""
 
     unit: Unit
@@ -63,7 +64,7 @@ class Packer:
 
     def cut(self, units: Iterable[Unit]) -> Iterator[Piece]:
         """The pieces of the units, in order. A unit ends at a visible character."""
-        piece = None
+        piece, exact = None, self._sizer.exact
         for unit in units:
             previous = piece if unit.continues and self._overlap else None
             fresh = self._graphemes.visible_start(unit.start)
@@ -71,17 +72,17 @@ class Packer:
                 yield piece
                 continue
             while fresh < unit.end:
-                piece = self._close(self._open(unit, fresh, previous, piece.end if piece else unit.start))
+                start = next(self._overlaps.starts(previous, self._overlap, self._overlap), 0) if previous else 0
+                start = start or indent_start(self._text, fresh, piece.end if piece else unit.start)
+                opening = _Opening(unit, previous, fresh, start, self._contexts.at(start, unit).full)
+                piece = (
+                    self._choose(opening, self._sizer.reach(opening.context, start)) if exact else self._fit(opening)
+                )
                 yield piece
                 previous = piece if self._overlap else None
                 fresh = self._graphemes.visible_start(piece.end)
 
-    def _open(self, unit: Unit, fresh: int, previous: Piece | None, low: int) -> _Opening:
-        start = next(self._overlaps.starts(previous, self._overlap, self._overlap), 0) if previous else 0
-        start = start or indent_start(self._text, fresh, low)
-        return _Opening(unit, previous, fresh, start, self._contexts.at(start, unit).full)
-
-    def _close(self, opening: _Opening) -> Piece:
+    def _fit(self, opening: _Opening) -> Piece:
         """Correct the estimated reach until the chunk chosen within it fits."""
         start, context = opening.start, opening.context
         reach, overshot = self._sizer.reach(context, start), False
@@ -89,7 +90,7 @@ class Packer:
             piece = self._choose(opening, reach)
             if piece.size > self._limit:
                 reach, overshot = start + int((piece.end - start) * _SHRINK * self._limit / piece.size), True
-            elif self._sizer.exact or piece.end == opening.unit.end:
+            elif piece.end == opening.unit.end:
                 return piece
             elif not overshot and (wider := self._sizer.reach(context, start)) > start + abs(reach - start) * _REGROW:
                 reach = wider
@@ -101,18 +102,25 @@ class Packer:
         low, end = opening.fresh, opening.unit.end
         if reach >= end:
             return self._piece(opening, end)
-        reach = max(reach, low)
+        if reach < low:
+            reach = low
         floor = low + int((reach - low) * FLOOR) + 1
         horizon = atom_end = 0
-        for tier in self._tiers:
+        for depth, tier in enumerate(self._tiers):
             cut = tier.best(low, floor, reach)
             if cut >= floor and not tier.reluctant:
                 if end - cut < (reach - opening.start) * SMALL_TAIL and not tier.greedy:
                     cut = self._sparing_the_tail(tier, low, floor, reach, end) or cut
                 return self._piece(opening, cut)
-            low = cut or low
-            horizon = horizon or self._sizer.horizon(skip_blank(self._text, reach), end)
-            atom_end = tier.first(low, atom_end or horizon) or atom_end or (end if horizon == end else 0)
+
+            # The atom after the cut ends at the next boundary of this tier or of one above it.
+            unsearched = [tier]
+            if cut or not depth:
+                low, unsearched = cut or low, list(self._tiers[: depth + 1])
+                horizon = self._sizer.horizon(skip_blank(self._text, low), end)
+                atom_end = end if horizon == end else 0
+            for other in unsearched:
+                atom_end = other.first(low, atom_end or horizon) or atom_end
             if atom_end and (piece := self._keeping_whole(opening, low, atom_end, tier)):
                 return piece
         return self._piece(opening, low) if low > opening.fresh else self._last_resort(opening, atom_end or horizon)

@@ -1,5 +1,6 @@
 """What goes into the packer, and what comes out."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -12,7 +13,8 @@ class Unit(NamedTuple):
     continues: bool = False  # its first chunk overlaps the chunk before it
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True)
+class Piece:
     """A chunk before it has its text, id, headings and pages."""
 
     start: int

@@ -2,6 +2,8 @@
 
 import re
 
+from splitter.splitting.backwards import last_match
+
 # These also stand in numbers, addresses and abbreviations, so what surrounds them decides.
 _LATIN_STOPS = ".!?…"
 # Chinese and Japanese, then Devanagari, Arabic, Urdu, Armenian, Ethiopic, Myanmar, Khmer, Mongolian, Tibetan, Greek.
@@ -10,7 +12,7 @@ _STOPS = _LATIN_STOPS + _FULL_STOPS
 _CLOSERS = r"”’»›)\]}）］｝】》〉」』〕〗"
 CJK = r"\u3040-\u30ff\u3400-\u9fff"
 
-_LAST_STOP = re.compile(rf"(?s).*[{_STOPS}](?![{_STOPS}])(?!(?<=[.!?])[0-9A-Za-z])").match
+_last_stop = last_match(rf"[{_STOPS}](?![{_STOPS}])(?!(?<=[.!?])(?:[0-9A-Za-z]| [.,;]))")
 _LATIN_END = re.compile(
     rf"""(?P<closers>(?:[{_CLOSERS}"'“‘«*_]|\[\^?\d{{1,3}}\]|[ \xa0\u202f]»){{0,8}}+)
         (?:\s++(?P<next>\w{{1,12}}|\S)|(?<![.…])(?=[{CJK}])|(?<=[{CJK}]\.)(?=[{CJK}]))""",
@@ -43,6 +45,8 @@ _BEFORE_NUMBERS = _words(
 )
 # These, like initials, end a sentence only before a word that usually opens one.
 _TRAILING = _words("etc inc ltd co corp bros jr sr esq al dept univ assn ave blvd rd govt misc resp spp pty")
+_NUMERALS = _words("ii iii iv vi vii viii ix xi xii xiii xiv xv")
+_DOUBTFUL = _LEADING | {title.lower() for title in _TITLES} | _BEFORE_NUMBERS | _TRAILING | _NUMERALS
 _OPENERS = _words(
     "The This That These Those There Then It Its He She We They You His Her Our Their My An In On At As If But And So "
     "For When While What Why How Who However After Before Each All Any Some Please Thus Yet Now Later"
@@ -52,8 +56,7 @@ _OPENERS = _words(
 def last_sentence_end(text: str, low: int, high: int) -> int:
     """The last end of a sentence in (low, high], after its closing quotes and brackets. 0 if there is none."""
     limit = high
-    while found := _LAST_STOP(text, low, limit):
-        after = found.end()
+    while after := _last_stop(text, low, limit):
         end = _latin_end(text, after) if text[after - 1] in _LATIN_STOPS else _full_end(text, after)
         if 0 < end <= high:
             return end
@@ -88,6 +91,9 @@ def _latin_end(text: str, after: int) -> int:
 def _is_abbreviation(text: str, dot: int, following: str) -> bool:
     """Whether the dot belongs to an abbreviation, or to the number of a list item or clause."""
     earliest = max(0, dot - _LONGEST_LABEL)
+    token = text[earliest:dot].rpartition(" ")[2]
+    if len(token) > 1 and token.isalpha() and token.lower() not in _DOUBTFUL:  # most dots are settled here
+        return False
     found = _LAST_WORD(text, earliest, dot)
     word = found[1] if found else ""
     lower = word.lower()

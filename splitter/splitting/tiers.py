@@ -20,13 +20,10 @@ class Tier:
 
     def best(self, low: int, floor: int, high: int) -> int:
         """The strongest cut in [floor, high], else the last one in (low, high], else 0."""
-        last = 0
         for find in self.finders:
-            cut = find(low, high)
-            if cut >= floor:
+            if cut := find(floor - 1, high):
                 return cut
-            last = max(last, cut)
-        return last
+        return max(find(low, high) for find in self.finders)
 
     def first(self, low: int, high: int) -> int:
         """The first cut in (low, high], or 0."""

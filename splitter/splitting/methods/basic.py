@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from splitter.splitting import patterns
-from splitter.splitting.boundaries import BLANK_LINE
 from splitter.splitting.document import Document
 from splitter.splitting.errors import SplitError
 from splitter.splitting.graphemes import Graphemes
@@ -16,7 +15,7 @@ from splitter.splitting.prose import prose_tiers
 from splitter.splitting.tiers import Tier
 from splitter.splitting.zones import Zones
 
-_PARAGRAPH_BREAK = re.compile(rf"{BLANK_LINE}(?:[^\S\n]*+\n)*+")
+_PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)++")
 
 
 def recursive(document: Document, plan: Plan) -> Layout:

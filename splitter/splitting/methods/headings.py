@@ -43,7 +43,7 @@ def lay_out(document: Document, plan: Plan) -> Layout:
 
 
 def _candidates(document: Document, plan: Plan) -> list[_Candidate]:
-    """The reader's headings and the patterns' matches, in order. Of the patterns that match a line, the first counts."""
+    """The reader's headings and the patterns' matches, in order. The first pattern to match a line has it."""
     searcher = Searcher(document.text)
     read = [(heading.start, heading.end) for heading in document.headings]
     tables = [(table.start, table.end) for table in document.tables]

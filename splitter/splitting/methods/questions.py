@@ -86,7 +86,7 @@ def _table_pairs(text: str, table: Table, searcher: Searcher, plan: Plan) -> lis
 
     body = [row for row in rows[1:] if row.start >= table.body]
     column = questions[0] if has_header else 0
-    pairs = []
+    pairs: list[_Pair] = []
     for row in body if has_header else [rows[0], *body]:
         cells = _cells(text, row)
         pairs.append(_Pair(row.start if pairs else table.start, cells[min(column, len(cells) - 1)] if cells else row))
