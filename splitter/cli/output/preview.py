@@ -1,0 +1,86 @@
+"""One page that shows a document with its chunks. It runs no script and loads nothing."""
+
+import html
+from collections import Counter
+from collections.abc import Iterator
+from importlib import resources
+
+from splitter.cli.output.escaping import harmless
+from splitter.cli.output.split import Chunk, Split, facts_of
+
+BARS = 20  # of the histogram
+
+
+def render(split: Split) -> Iterator[str]:
+    largest = max((chunk["size"] for chunk in split.chunks), default=0) or 1
+    warnings = "".join(f'<p class="warning">{_escape(warning["message"])}</p>' for warning in split.warnings)
+    yield f"""<!doctype html>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{_escape(split.name)}</title>
+<style>{resources.files(__package__).joinpath("preview.css").read_text(encoding="utf-8")}</style>
+<header>
+<div>
+<h1>{_escape(split.name)}</h1>
+<p>{_escape(" · ".join(split.summary))}</p>
+<p class="legend"><span class="own">chunk</span> <span class="shared">also ends the chunk above</span>
+<span class="context">context</span> <span class="dropped">in no chunk's text</span></p>
+{warnings}
+</div>
+{_histogram(split, largest)}
+</header>
+<main>
+"""
+    yield from _rows(split, largest)
+    yield "</main>\n"
+
+
+def _histogram(split: Split, largest: int) -> str:
+    counts = Counter(min(chunk["size"] * BARS // largest, BARS - 1) for chunk in split.chunks)
+    tallest = max(counts.values(), default=1)
+    bars = "".join(f'<i style="height:{counts[bar] / tallest:.1%}" title="{counts[bar]:,}"></i>' for bar in range(BARS))
+    axis = f"<span>0</span><span>chunks by size</span><span>{largest:,}</span>"
+    return f"<figure><div>{bars}</div><figcaption>{axis}</figcaption></figure>"
+
+
+def _rows(split: Split, largest: int) -> Iterator[str]:
+    """The text appears once: an overlap stands at the start of the later chunk."""
+    text = split.text or ""
+    covered = 0  # where the chunk above ends
+    next_starts = [chunk["start"] for chunk in split.chunks[1:]] + [len(text)]
+    for chunk, next_start in zip(split.chunks, next_starts, strict=False):
+        start, stop = chunk["start"], min(chunk["end"], next_start)
+        yield _dropped(text[covered:start])
+        shared_end = min(max(covered, start), stop)
+        body = _span("shared", text[start:shared_end]) + _span("own", text[shared_end:stop])
+        yield (
+            f'<section id="chunk-{chunk["index"]}" class="tint-{chunk["index"] % 3}">'
+            f"{_label(chunk, max(covered - start, 0), largest)}"
+            f'<div class="text">{_span("context", chunk["context"].rstrip())}{body}</div></section>\n'
+        )
+        covered = chunk["end"]
+    yield _dropped(text[covered:])
+
+
+def _label(chunk: Chunk, overlap: int, largest: int) -> str:
+    facts = facts_of(chunk) + ([f"shares {overlap:,} characters"] if overlap else [])
+    return (
+        f'<aside><a href="#chunk-{chunk["index"]}">{chunk["index"]}</a> {" · ".join(facts)}'
+        f'<div class="size"><i style="width:{chunk["size"] / largest:.1%}"></i></div>'
+        f"{_span('headings', ' › '.join(chunk['headings']))}</aside>"
+    )
+
+
+def _dropped(gap: str) -> str:
+    if not gap.strip():
+        return ""
+    return f'<section><aside></aside><div class="text">{_span("dropped", gap.strip())}</div></section>\n'
+
+
+def _span(kind: str, text: str) -> str:
+    return f'<span class="{kind}">{_escape(text)}</span>' if text else ""
+
+
+def _escape(text: str) -> str:
+    return html.escape(harmless(text))

@@ -1,0 +1,47 @@
+"""A split document as plain data, and the words that describe it."""
+
+import os
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Chunk = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    path: Path
+    text: str | None  # only the forms that print it need it
+    chunks: Sequence[Chunk]
+    parents: Sequence[Chunk]
+    warnings: Sequence[Mapping[str, Any]]
+    document: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return os.fsencode(self.path).decode(errors="replace")
+
+    @property
+    def summary(self) -> list[str]:
+        facts = [_counted(len(self.chunks), "chunk")]
+        if self.parents:
+            facts.append(_counted(len(self.parents), "parent"))
+        if sizes := [chunk["size"] for chunk in self.chunks]:
+            facts.append(f"size {min(sizes):,} to {max(sizes):,}, median {statistics.median_low(sizes):,}")
+        return [*facts, f"rule {self.document['rule']}", f"read as {self.document['format']}"]
+
+
+def facts_of(chunk: Chunk) -> list[str]:
+    facts = [f"size {chunk['size']:,}"]
+    if chunk["pages"]:
+        first, last = chunk["pages"]
+        facts.append(f"page {first}" if first == last else f"pages {first}-{last}")
+    if chunk["parent"] is not None:
+        facts.append(f"parent {chunk['parent']}")
+    return facts
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
