@@ -1,8 +1,7 @@
 import pytest
 
 from splitter.broker.properties import Properties, for_dead_letter, traceparent_of
-
-TRACEPARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
+from tests.support.samples import TRACEPARENT
 
 
 @pytest.mark.parametrize("value", ["x" * 130_000, 2**64 - 1])

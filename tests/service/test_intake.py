@@ -6,9 +6,8 @@ import pika
 import pytest
 
 from tests.support.business import inline
+from tests.support.samples import IMAGE, TRACEPARENT
 from tests.support.waiting import until
-
-TRACEPARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 
 
 def test_each_business_gets_its_own_result(site):
@@ -66,7 +65,7 @@ def test_faults_found_later_fail_at_once(site):
         "checksum_mismatch": {"source": {"text": "Hello.", "sha256": "0" * 64}},
         "source_not_found": {"source": f"{site.web.url}/gone.txt"},
         "too_large": {"source": "x" * 50_001},
-        "needs_ocr": {"source": inline(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(20))},
+        "needs_ocr": {"source": inline(IMAGE)},
     }
     for code, fields in cases.items():
         result = crm.result(crm.submit(code, **fields))

@@ -1,11 +1,9 @@
 import pytest
 import urllib3
 
+from tests.support.samples import IMAGE, TRACEPARENT
 from tests.support.waiting import until
 from tests.support.web import CONVERTER, Reply
-
-IMAGE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(20)
-TRACEPARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 
 
 @pytest.fixture

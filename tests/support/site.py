@@ -103,7 +103,7 @@ class Site:
         if wait:
             until(service.ready, 60, "the service to be ready")
             if not self._guarded:
-                self._on_database(lambda connection: connection.execute(GUARD))
+                self.script(GUARD)
                 self._guarded = True
         return service
 
@@ -122,6 +122,9 @@ class Site:
 
     def sql(self, statement, *parameters):
         return self._on_database(lambda connection: connection.fetch(statement, *parameters))
+
+    def script(self, statements):
+        self._on_database(lambda connection: connection.execute(statements))
 
     def statuses(self):
         return dict(self.sql("select job_id, status from jobs"))
