@@ -3,6 +3,7 @@
 liteparse misses small ruled tables, and at merged cells it repeats text and runs rows together.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise, product
@@ -13,6 +14,8 @@ from splitter.readers.pdf.rulings import THIN, Grid, Rule
 TOUCHING = 1  # points between the parts of one word
 MAX_CELLS = 20_000  # on one page: a finer grid is graph paper or hatching
 FILLED = 0.25  # the least share of cells with text: a chart's grid has fewer
+
+_FIGURE = re.compile(r"[-–−+($€£¥]*(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?[%)]*")
 
 Cell = tuple[int, int]  # row and column
 
@@ -35,7 +38,8 @@ def table(grid: Grid, words: list[Word]) -> Table | None:
         held[owner].append(word)
     if len(held) < FILLED * len(set(owners.values())):
         return None
-    rows = [[_text(held[row, column]) for column in range(width)] for row in range(height)]
+    bands = [[held[row, column] for column in range(width)] for row in range(height)]
+    rows = [[_text(cell) for cell in row] for band in bands for row in _unruled_rows(band)]
     return Table([row for row in rows if any(row)], down.edges[0], across.edges[0], down.edges[-1], across.edges[-1])
 
 
@@ -81,6 +85,25 @@ def _owners(across: _Axis, down: _Axis) -> dict[Cell, Cell]:
         else:
             owners[row, column] = row, column
     return owners
+
+
+def _unruled_rows(band: list[list[Word]]) -> list[list[list[Word]]]:
+    """Accounts often have no rule between their entries. Each figure in a stack of them then starts a row."""
+    heights = sorted(word.middle for cell in band if _is_stack(cell) for word in cell)
+    starts = [height - THIN for before, height in pairwise(heights) if height - before > THIN]
+    if not starts or sum(bool(cell) and cell[-1].middle > starts[0] for cell in band) < 2:
+        return [band]
+    rows: list[list[list[Word]]] = [[[] for _ in band] for _ in range(len(starts) + 1)]
+    for column, cell in enumerate(band):
+        for word in cell:
+            rows[bisect_right(starts, word.middle)][column].append(word)
+    return rows
+
+
+def _is_stack(cell: list[Word]) -> bool:
+    """Whether the cell has several figures, and not one that is wrapped."""
+    figures = [word.text for word in cell]
+    return len(cell) > 1 and all(map(_FIGURE.fullmatch, figures)) and not _FIGURE.fullmatch("".join(figures))
 
 
 def _text(words: list[Word]) -> str:

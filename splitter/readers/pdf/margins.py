@@ -47,7 +47,7 @@ class _Candidate(NamedTuple):
 
 
 def strip(pages: list[Page]) -> None:
-    body = body_style(line for page in pages for line in page.lines)
+    body = body_style(line for page in pages for line in page.lines if _depth(line, page) > MARGIN)
     repeats = max(2, min(REPEATS, len(pages)))
     candidates = [c for number, page in enumerate(pages, 1) for c in _candidates(page, number, body)]
     running = _outside_body(_running(candidates, repeats, pages), pages)

@@ -80,6 +80,8 @@ def _stacked(lines: list[Line]) -> list[Run]:
     for line in lines:
         if stacks and _is_under(line, stacks[-1][-1]):
             stacks[-1].append(line)
+        elif stacks and _is_under(stacks[-1][0], line):  # PDFium gives sideways text from its last line
+            stacks[-1].insert(0, line)
         else:
             stacks.append([line])
     return stacks

@@ -21,7 +21,6 @@ CUT_SHARE = 0.15  # of a table's text: a title or a note may run across a real o
 BANDS = 3  # rows that rules may make of a header, a whole body and a total
 
 _SENTENCE = re.compile(rf"(?: [a-z]+,?){{4}}|[{WIDE}]{{15}}")
-_NUMBERS = re.compile(r"(?:[-+($€£¥]*\d[\d.,/%)-]* )+[-+($€£¥]*\d[\d.,/%)-]*")
 
 
 def find(layout: ParsedPage, page: Page, words: list[Word]) -> list[Table]:
@@ -95,11 +94,10 @@ def _overlap(a: Table, b: Table) -> bool:
 
 
 def _is_finer(aligned: Table, ruled: Table) -> bool:
-    """Whether the rules leave several rows or columns in one cell, as a bank statement's do."""
+    """Whether the rules leave several rows or columns in one cell."""
     if median_low(len(set(filter(None, row))) for row in aligned.rows) > len(ruled.rows[0]):
         return True
-    stacked = len(ruled.rows) <= BANDS or any(_NUMBERS.fullmatch(cell) for row in ruled.rows for cell in row)
-    return stacked and len(aligned.rows) > len(ruled.rows) + 1
+    return len(ruled.rows) <= BANDS and len(aligned.rows) > len(ruled.rows) + 1
 
 
 def _is_frame(table: Table) -> bool:

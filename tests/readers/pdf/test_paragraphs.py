@@ -1,0 +1,101 @@
+import random
+
+import pytest
+
+import splitter
+from splitter.readers.pdf.characters import plain
+from tests.readers.pdf.making import blocks, document, lines, page_texts, pdf, text
+
+LONG = "The supplier shall deliver the goods to the place that the buyer has named"
+SENTENCE = "用人单位应当依法建立规章制度，保障劳动者享有劳动权利。"
+
+
+def test_wrapped_lines_join_and_a_wider_space_parts_paragraphs():
+    assert blocks(lines(LONG, "in its order.", "", LONG, "by letter.")) == [
+        f"{LONG} in its order.",
+        f"{LONG} by letter.",
+    ]
+
+
+def test_an_indent_parts_paragraphs_even_after_a_full_line():
+    page = lines(LONG, f"{LONG}.") + text(LONG[:-6], x=92, y=148) + text("named.", y=162)
+    assert blocks(page) == [f"{LONG} {LONG}.", f"{LONG}."]
+
+
+def test_double_spacing_does_not_part_lines():
+    assert blocks(lines(LONG, LONG.lower(), "in its order.", pitch=28)) == [f"{LONG} {LONG.lower()} in its order."]
+
+
+def test_short_lines_keep_their_breaks_and_items_stand_apart():
+    page = lines("Acme Limited", "12 High Street", "", "• Nails", "• Screws", "(a) Bolts")
+    assert blocks(page) == ["Acme Limited\n12 High Street", "• Nails", "• Screws", "(a) Bolts"]
+
+
+def test_punctuation_stays_as_it_is_printed():
+    printed = "“Net” pay — it’s *not* in_full, [1] \\ #2"
+    assert blocks(text(printed)) == [printed]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "elsewhere", "joined"),
+    [
+        ("agree-", "ment", "Nothing else.", "agreement"),
+        ("third-", "party", "A third-party claim.", "third-party"),
+        ("long-", "term", "The term is long.", "long-term"),
+        ("with-", "out", "Out, with or without it.", "without"),
+        ("non-", "European", "Nothing else.", "non-European"),
+        ("state-of-the-", "art", "Nothing else.", "state-of-the-art"),
+        ("2020-", "2024", "Nothing else.", "2020-2024"),
+    ],
+)
+def test_a_hyphen_at_the_end_of_a_line(first, second, elsewhere, joined):
+    assert blocks(lines(f"{LONG} {first}", f"{second} here.", "", elsewhere)) == [f"{LONG} {joined} here.", elsewhere]
+
+
+def test_a_sentence_runs_over_a_page_break():
+    read = document(lines(f"{LONG} in the agree-"), lines("ment of sale.", "", "The end."))
+    assert read.text == f"{LONG} in the agreement of sale.\n\nThe end."
+    assert page_texts(read)[1] == "ment of sale.\n\nThe end."
+
+
+def test_a_raised_mark_does_not_break_its_line():
+    assert blocks(text("1", x=72) + text("st", x=78.2, y=116, size=7) + text("of March", x=87)) == ["1st of March"]
+
+
+def test_a_line_break_that_pdfium_misses_is_found():
+    """Some producers set huge fonts and scale them down, which misleads PDFium's own test for a new line."""
+    rows = [("公司报告期不存在证券投资。", 120, 180), ("六、衍生品投资情况", 150, 240), ("本期没有投资。", 180, 180)]
+    page = "".join(text(row, y=y, size=size, turn="0.05 0 0 0.05") for row, y, size in rows)
+    assert blocks(page) == [row for row, _, _ in rows]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_legal_finds_each_article_of_an_evenly_spaced_statute(seed, tmp_path):
+    chance = random.Random(seed)
+    labels = [f"第{number}条" for number in "一二三四五六七八九"]
+    articles = [f"{label} {(SENTENCE * 9)[: chance.choice([29, 65, chance.randrange(5, 200)])]}。" for label in labels]
+    rows = [f"\u3000\u3000{article}"[at : at + 36] for article in articles for at in range(0, len(article) + 2, 36)]
+    pages = [
+        lines(*rows[at : at + 11], size=12, pitch=chance.choice([18, 28]), font="Chinese")
+        for at in range(0, len(rows), 11)
+    ]
+    (path := tmp_path / "statute.pdf").write_bytes(pdf(*pages))
+    chunks = splitter.split_file(path, rule="legal").chunks
+    assert [(chunk.headings[-1], "".join(chunk.text.split())) for chunk in chunks] == [
+        (label, article.replace(" ", "")) for label, article in zip(labels, articles, strict=True)
+    ]
+
+
+def test_a_wrapped_cross_reference_starts_no_paragraph():
+    first = f"第一条 {SENTENCE}违反本法"
+    assert blocks(lines(first, "第五条规定的，应当赔偿。", size=12, pitch=20)) == [f"{first}第五条规定的，应当赔偿。"]
+
+
+def test_chinese_that_is_spread_out_has_no_spaces():
+    assert blocks("".join(text(character, x=72 + 16 * at, size=12) for at, character in enumerate("合同的订立"))) == [
+        "合同的订立"
+    ]
+
+
+def test_glyph_variants_read_as_the_characters_that_they_show():
+    assert plain("\ufb01nal \u2f08\u2ea0 \u2ed3 M¨uller \ud840\udc00") == "final 人民 长 Müller \U00020000"
