@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from splitter.jobs.messages import Address
+from splitter.jobs.messages import JobId, Name
 from splitter.jobs.progress import Stage
 
 
@@ -67,7 +67,14 @@ class Problem(_Value):
     """For people."""
 
 
-class Result(Address):
+class _Event(_Value):
+    business: Name
+    """Whose job it is."""
+    job_id: JobId
+    """As the business named it."""
+
+
+class Result(_Event):
     """How a job ended, with all of its parts joined."""
 
     status: Literal["succeeded", "failed", "cancelled", "rejected"]
@@ -104,7 +111,7 @@ class ResultPart(Result):
     """How many parts the result has."""
 
 
-class Progress(Address):
+class Progress(_Event):
     """How far a job has come. Notes may be lost."""
 
     type: Literal["progress"]

@@ -1,0 +1,115 @@
+"""`splitter submit`: sends files through the broker as a business system would, and prints their chunks."""
+
+import argparse
+import logging
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from splitter.cli import output
+from splitter.cli.errors import CommandError
+from splitter.cli.output.progress_bar import ProgressBar
+from splitter.cli.rule_arguments import add_rule_arguments, options_of
+from splitter.cli.servers import find_broker
+from splitter.client import Client, ClientError, Result
+from splitter.client.jobs import JobFields, check_business, file_source
+from splitter.client.spare_queue import spare_queue
+
+OWN_BUSINESS = "splitter-submit"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    add_rule_arguments(parser, "the name of one of the service's rules")
+    output.add_form_argument(parser)
+    parser.add_argument("--business", default=OWN_BUSINESS, help="whose jobs these are (default: %(default)s)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.to == "html" and len(arguments.files) > 1:
+        raise CommandError("--to html makes one page, so it takes one file")
+    fields = JobFields(
+        rule=arguments.rule, options=options_of(arguments), progress=True, include_text=arguments.to in ("json", "html")
+    )
+    files = {_job_id(path): path for path in arguments.files}
+    bar = ProgressBar({job_id: path.name for job_id, path in files.items()})
+    succeeded = 0
+    pending: list[str] = []
+    with _connect(arguments.business, bar) as client, _cancelling(client, pending):
+        for job_id, path in files.items():
+            if _submit(client, job_id, path, fields, arguments):
+                pending.append(job_id)
+            else:
+                bar.done(job_id)
+        for job_id in list(pending):
+            succeeded += _collect(client, job_id, files[job_id], bar, arguments)
+            pending.remove(job_id)
+    return 0 if succeeded == len(files) else 1
+
+
+def _job_id(path: Path) -> str:
+    """New each time, so that a file is always split afresh; with its name, for whoever looks at the job list."""
+    name = re.sub(r"[^\w.-]+", "_", path.name)[:100]
+    return f"{name}-{secrets.token_hex(6)}"
+
+
+@contextmanager
+def _connect(business: str, bar: ProgressBar) -> Iterator[Client]:
+    for library in "aiormq", "aio_pika":  # they log what they also raise
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+    try:
+        check_business(business)
+    except ValueError as error:
+        raise CommandError(f"--{error}") from None
+    url, namespace = find_broker()
+    try:
+        with (
+            spare_queue(url, namespace, business, shared=business != OWN_BUSINESS) as queue,
+            Client(url, business, namespace=namespace, queue=queue, on_progress=bar.note) as client,
+        ):
+            yield client
+    except ClientError as error:
+        raise CommandError(str(error)) from None
+
+
+@contextmanager
+def _cancelling(client: Client, pending: list[str]) -> Iterator[None]:
+    """Nobody will read the rest after Ctrl-C or a closed pipe."""
+    try:
+        yield
+    except (KeyboardInterrupt, BrokenPipeError):
+        with suppress(ClientError):
+            for job_id in pending:
+                client.cancel(job_id)
+        raise
+
+
+def _submit(client: Client, job_id: str, path: Path, fields: JobFields, arguments: argparse.Namespace) -> bool:
+    try:
+        source = file_source(path) | {"format": arguments.format, "encoding": arguments.encoding}
+        client.submit(job_id, source, **fields)
+    except OSError as error:
+        output.complain(path, f"source_not_found: {error.strerror}")
+    except ValueError as error:
+        output.complain(path, str(error))
+    else:
+        return True
+    return False
+
+
+def _collect(client: Client, job_id: str, path: Path, bar: ProgressBar, arguments: argparse.Namespace) -> bool:
+    with ExitStack() as stack:
+        with bar.shown():
+            result = stack.enter_context(client.wait(job_id))
+        bar.done(job_id)
+        if result.status == "succeeded":
+            output.show(_split_of(path, result), arguments.to, label=len(arguments.files) > 1)
+        else:
+            output.complain(path, f"{result.error.code}: {result.error.message}" if result.error else result.status)
+        return result.status == "succeeded"
+
+
+def _split_of(path: Path, result: Result) -> output.Split:
+    return output.Split(path, **result.model_dump(include={"text", "chunks", "parents", "warnings", "document"}))

@@ -1,0 +1,133 @@
+"""The client."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Self, TypeVar, Unpack
+from uuid import uuid4
+
+from splitter.broker.topology import CANCEL, SUBMIT, Topology
+from splitter.client.errors import ClientError
+from splitter.client.follower import Follower
+from splitter.client.jobs import JobFields, Source, check_business, encode, encode_job, file_source
+from splitter.client.parcel import Parcel
+from splitter.client.publisher import Publisher
+from splitter.client.receiver import Receiver
+from splitter.jobs.events import Progress, Result, ResultPart
+from splitter.jobs.messages import Address
+
+REMEMBERED_SUBMITS = 10_000  # a client that only submits must not grow for ever
+
+_T = TypeVar("_T")
+
+
+class AsyncClient:
+    """One business's way to the service. It connects on entering `async with`, or else on first use.
+
+    `queue` is where the business's results arrive, by default `<namespace>.results.<business>`. `on_progress` is
+    called on the event loop with each of the business's progress notes.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        business: str,
+        *,
+        namespace: str = "splitter",
+        queue: str | None = None,
+        on_progress: Callable[[Progress], object] | None = None,
+    ) -> None:
+        check_business(business)
+        topology = Topology(namespace)
+        self._business = business
+        self._publisher = Publisher(url, topology.jobs, business)
+        self._follower = Follower(url, topology, business, on_progress)
+        queue = queue or topology.results(business)
+        self._receiver = Receiver(url, topology, business, queue, self._follower.among_results)
+        self._submits: OrderedDict[str, str] = OrderedDict()  # the latest correlation id, by job id
+        self._starting = asyncio.Lock()
+        self._started = self._closed = False
+
+    async def __aenter__(self) -> Self:
+        await self._start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def submit(
+        self, job_id: str, source: Source, *, traceparent: str | None = None, **fields: Unpack[JobFields]
+    ) -> None:
+        """Returns once the broker has the job safe. `source` is a Path to send, or the message's own `source`.
+
+        Raises ValueError for a job that is malformed or too large.
+        """
+        if isinstance(source, Path):
+            source = await asyncio.to_thread(file_source, source)
+        body = encode_job(self._business, job_id, source, fields)
+        await self._start()
+        correlation_id = uuid4().hex
+        self._receiver.outdate((self._business, job_id))
+        await self._publisher.publish(SUBMIT, body, correlation_id, traceparent)
+        self._submits.pop(job_id, None)
+        self._submits[job_id] = correlation_id
+        if len(self._submits) > REMEMBERED_SUBMITS:
+            self._submits.popitem(last=False)
+
+    async def cancel(self, job_id: str) -> None:
+        """Asks for a job to stop. Its result says whether that came in time."""
+        body = encode(Address, {"business": self._business, "job_id": job_id})
+        await self._start()
+        await self._publisher.publish(CANCEL, body)
+
+    @asynccontextmanager
+    async def wait(self, job_id: str, timeout: float | None = None) -> AsyncIterator[Result]:
+        """Gives one job's whole result, and acks it if the block ends with no exception. Raises TimeoutError."""
+        await self._start()
+        taking = self._receiver.take(True, (self._business, job_id), self._submits.get(job_id))
+        if not (parcels := await _within(timeout, taking)):
+            raise TimeoutError(f"the job {job_id!r} sent no result in {timeout} s")
+        async with self._receiver.lending(parcels) as parcel:
+            yield parcel.joined()
+
+    def results(self, idle_timeout: float | None = None) -> AsyncGenerator[Result, None]:
+        """Whole results, each acked when the next is asked for. Ends if none comes for `idle_timeout` seconds."""
+        return self._stream(True, Parcel.joined, idle_timeout)
+
+    def parts(self, idle_timeout: float | None = None) -> AsyncGenerator[ResultPart, None]:
+        """Like `results`, but part by part, so that any number of consumers can share the queue."""
+        return self._stream(False, lambda parcel: parcel.first.part, idle_timeout)
+
+    async def close(self) -> None:
+        """Whatever has not been acked goes back to the queue."""
+        self._closed = True
+        await asyncio.gather(self._receiver.close(), self._follower.close(), self._publisher.close())
+
+    async def _start(self) -> None:
+        async with self._starting:
+            if not (self._started or self._closed):
+                await self._receiver.start()
+                await self._follower.start()
+                self._started = True
+        if self._closed:
+            raise ClientError("the client is closed")
+
+    async def _stream(
+        self, whole: bool, unwrap: Callable[[Parcel], _T], idle_s: float | None
+    ) -> AsyncGenerator[_T, None]:
+        while True:
+            await self._start()
+            if not (parcels := await _within(idle_s, self._receiver.take(whole))):
+                return
+            async with self._receiver.lending(parcels) as parcel:
+                yield unwrap(parcel)
+
+
+async def _within(seconds: float | None, taking: Awaitable[list[Parcel]]) -> list[Parcel]:
+    # Not `wait_for`, whose task of its own could take parcels just as the caller is cancelled.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            return await taking
+    return []

@@ -1,0 +1,66 @@
+"""Writes a job's message, and refuses here what the service could not answer or the broker would not carry."""
+
+import base64
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypedDict
+
+from pydantic import BaseModel, ValidationError
+
+from splitter.jobs.encoding import compact
+from splitter.jobs.messages import Address, Submit, explain
+
+MAX_MESSAGE_BYTES = 16 * 2**20  # RabbitMQ's default limit
+MAX_FILE_BYTES = MAX_MESSAGE_BYTES // 4 * 3  # before base64
+_TOO_LARGE = (
+    "too large for one message, which holds 16 MiB of text or a file of just under 12 MiB: "
+    "put the document where the service may read it, and submit its URL"
+)
+
+Source = Mapping[str, str | None] | Path
+
+
+class JobFields(TypedDict, total=False):
+    """The optional fields of a job. None stands for the default."""
+
+    rule: str | None
+    options: dict[str, Any] | None
+    task_type: str | None
+    priority: int | None
+    progress: bool | None
+    include_text: bool | None
+    timeout_s: float | None
+    max_retries: int | None
+    metadata: dict[str, Any] | None
+
+
+def file_source(path: Path) -> dict[str, str | None]:
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(_TOO_LARGE)
+    return {"base64": base64.b64encode(data).decode(), "filename": os.fsencode(path.name).decode(errors="replace")}
+
+
+def check_business(business: str) -> None:
+    encode(Address, {"business": business, "job_id": "any"})
+
+
+def encode_job(business: str, job_id: str, source: Mapping[str, str | None], fields: JobFields) -> bytes:
+    if not isinstance(source, Mapping):
+        raise ValueError('source: must be a Path, or a mapping such as {"text": ...} or {"url": ...}')
+    return encode(Submit, {"business": business, "job_id": job_id, "source": dict(source), **fields})
+
+
+def encode(kind: type[BaseModel], message: dict[str, Any]) -> bytes:
+    try:
+        kind.model_validate(message)
+        body = compact(message)
+    except ValidationError as error:
+        raise ValueError(explain(error)) from None
+    except TypeError as error:
+        raise ValueError(f"options and metadata must be JSON: {error}") from None
+    if len(body) > MAX_MESSAGE_BYTES:
+        raise ValueError(_TOO_LARGE)
+    return body

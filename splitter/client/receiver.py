@@ -1,0 +1,83 @@
+"""Sets up a business's queue, and lends its results to callers."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import NoReturn
+
+from aio_pika.abc import AbstractConnection
+from aiormq.exceptions import ChannelAccessRefused
+
+from splitter.broker.topology import Topology
+from splitter.client import queues
+from splitter.client.connections import connected, persist, stop
+from splitter.client.consumer import Consumer
+from splitter.client.errors import ClientError
+from splitter.client.inbox import Inbox
+from splitter.client.parcel import Job, Parcel
+from splitter.jobs.events import Progress
+
+
+class Receiver:
+    def __init__(
+        self, url: str, topology: Topology, business: str, queue: str, on_note: Callable[[Progress], None]
+    ) -> None:
+        self._url = url
+        self._events = topology.events
+        self._business = business
+        self._queue = queue
+        self._on_note = on_note
+        self._inbox: Inbox | None = None
+        self._consuming: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        """Returns once whatever a job sends would reach us."""
+        async with connected(self._url) as connection:
+            with suppress(ChannelAccessRefused):  # a user who only submits needs no queue
+                await self._prepare(connection)
+
+    async def close(self) -> None:
+        await stop(self._consuming)
+
+    def outdate(self, job: Job) -> None:
+        if self._inbox:
+            self._inbox.outdate(job)
+
+    async def take(self, whole: bool, job: Job | None = None, correlation_id: str | None = None) -> list[Parcel]:
+        inbox, consuming = self._consume(whole)
+        while not consuming.done():
+            if parcels := inbox.take_answer(job, correlation_id) if job else inbox.take_oldest():
+                return parcels
+            await inbox.changed(job)
+        if not consuming.cancelled():
+            consuming.result()
+        raise ClientError("the client is closed")
+
+    @asynccontextmanager
+    async def lending(self, parcels: list[Parcel]) -> AsyncIterator[Parcel]:
+        """Acks what was taken if the block ends well, and otherwise offers it again."""
+        assert self._inbox
+        try:
+            yield parcels[0]
+        except BaseException:
+            self._inbox.put_back(parcels)
+            raise
+        await self._inbox.finish(parcels)
+
+    def _consume(self, whole: bool) -> tuple[Inbox, asyncio.Task[None]]:
+        """Not before a caller asks: a client that only submits must leave the results to others."""
+        if not (self._inbox and self._consuming):
+            self._inbox = inbox = Inbox(whole)
+            self._consuming = asyncio.create_task(persist(self._url, lambda each: self._feed(each, inbox)))
+            self._consuming.add_done_callback(lambda _: inbox.wake())
+        if self._inbox.whole != whole:
+            raise ClientError("a client takes either whole results or parts, not both")
+        return self._inbox, self._consuming
+
+    async def _prepare(self, connection: AbstractConnection) -> None:
+        await queues.ensure(connection, self._queue)
+        await queues.bind(connection, self._queue, self._events, f"result.{self._business}")
+
+    async def _feed(self, connection: AbstractConnection, inbox: Inbox) -> NoReturn:
+        await self._prepare(connection)
+        await Consumer(connection, self._queue, inbox, self._on_note).run()

@@ -1,0 +1,53 @@
+import time
+
+from tests.client.wire import ids_until, result, waited
+from tests.support.waiting import until
+
+
+def test_a_result_handled_during_an_outage_is_not_handled_twice(wire, connect, cable, caplog):
+    client = connect(cable.url)
+    wire.send(result("a", parts=3) + result("b", parts=2)[:1])
+    with client.wait("a"):
+        cable.cut()
+        until(lambda: "trying again" in caplog.text)
+    wire.send(result("b", parts=2)[1:] + result("end"))
+    assert ids_until(client, "end") == ["b"]
+    client.close()
+    wire.settle(1)
+
+
+def test_submits_results_and_progress_go_on_after_the_broker_restarts(wire, connect, own_rabbitmq):
+    notes = []
+    client = connect(on_progress=notes.append)
+    client.submit("a", {"text": "Hi."})
+    wire.send(result("a"))
+    waited(client, "a")
+    wire.disconnect()
+    own_rabbitmq.kill()
+    own_rabbitmq.start()
+    client.submit("b", {"text": "Hi."})
+    assert [wire.next_job()[2]["job_id"] for _ in range(2)] == ["a", "b"]
+    wire.send(result("b"))
+    assert waited(client, "b").status == "succeeded"
+    until(lambda: notes or wire.note("b", 10))
+
+
+def test_a_deleted_queue_is_declared_again(wire, connect):
+    client = connect()
+    wire.send(result("a"))
+    waited(client, "a")
+    wire.channel.queue_delete(wire.queue)
+    wire.declare_queue(keys=[])  # so that it can be watched; the binding is the client's to make
+    wire.settle(0, consumers=1)
+    wire.send(result("b"))
+    assert waited(client, "b").job_id == "b"
+
+
+def test_a_slow_caller_keeps_its_connection(wire, connect, caplog):
+    client = connect(wire.url + "?heartbeat=1")
+    wire.send(result("a"))
+    with client.wait("a"):
+        time.sleep(3.5)  # the slowness itself: the broker drops a peer that is silent for two heartbeats
+    assert wire.counts() == (0, 1) and "trying again" not in caplog.text
+    client.close()
+    wire.settle(0)

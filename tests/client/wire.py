@@ -1,0 +1,143 @@
+"""The service's side of a real broker, worked by hand: a test chooses the order, the repeats and the outages."""
+
+import asyncio
+import json
+import select
+import socket
+import socketserver
+import threading
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import aio_pika
+import pika
+
+from splitter.broker.topology import Topology
+from splitter.jobs.failure import Failure
+from splitter.jobs.progress import Stage, encode_note
+from splitter.jobs.results import Envelope, empty_result
+from tests.support.waiting import until
+
+
+class Sent(NamedTuple):
+    body: bytes
+    message_id: str
+
+
+def chunk(index):
+    place = {"index": index, "id": f"id{index}", "text": f"<{index}>", "start": index * 10, "end": index * 10 + 3}
+    return place | {"context": "", "size": 3, "headings": [], "pages": None, "parent": None}
+
+
+def result(job_id, status="succeeded", *, parts=1, revision=1, **fields):
+    """The messages of a result, with one chunk in each."""
+    revision = 0 if status == "rejected" else revision
+    failure = Failure("empty", "no text") if status in ("failed", "rejected") else None
+    shared = json.loads(empty_result(Envelope("crm", job_id, revision, 1, "{}"), status, failure).body) | fields
+    shares = [{"part": n + 1, "parts": parts, "chunks": [chunk(n)], "text": f"<{n}>"} for n in range(parts)]
+    return [Sent(json.dumps(shared | share).encode(), uuid4().hex) for share in shares]
+
+
+def waited(client, job_id):
+    with client.wait(job_id, timeout=20) as answer:
+        return answer
+
+
+def ids_until(client, last):
+    """The jobs whose results come before the one named."""
+    ids = []
+    for answer in client.results(idle_timeout=20):
+        if answer.job_id == last:
+            return ids
+        ids.append(answer.job_id)
+    raise AssertionError(f"{last} never came")
+
+
+class Wire:
+    def __init__(self, url, namespace):
+        self.url, self.topology = url, Topology(namespace)
+        self.queue = self.topology.results("crm")
+        self._channel = None
+        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+            runner.run(self._declare())
+
+    async def _declare(self):
+        async with await aio_pika.connect(self.url) as connection:
+            await self.topology.declare(await connection.channel())
+
+    @property
+    def channel(self):
+        if not self._channel:
+            self._channel = pika.BlockingConnection(pika.URLParameters(self.url + "?heartbeat=0")).channel()
+            self._channel.confirm_delivery()
+        return self._channel
+
+    def disconnect(self):
+        if self._channel:
+            self._channel.connection.close()
+            self._channel = None
+
+    def declare_queue(self, kind="classic", keys=("result.crm",)):
+        self.channel.queue_declare(self.queue, durable=True, arguments={"x-queue-type": kind})
+        for key in keys:
+            self.channel.queue_bind(self.queue, self.topology.events, key)
+
+    def send(self, messages, correlation_id=None):
+        for body, message_id in messages:
+            properties = pika.BasicProperties(message_id=message_id, correlation_id=correlation_id, delivery_mode=2)
+            self.channel.basic_publish(self.topology.events, "result.crm", body, properties, mandatory=True)
+
+    def note(self, job_id, percent):
+        body = encode_note("crm", job_id, 1, Stage.READING, percent)
+        self.channel.basic_publish(self.topology.events, "progress.crm", body)
+
+    def next_job(self):
+        """Its routing key, properties and body."""
+
+        def get():
+            method, properties, body = self.channel.basic_get(self.topology.jobs, auto_ack=True)
+            return method and (method.routing_key, properties, json.loads(body))
+
+        return until(get, what="a job")
+
+    def next_correlation_id(self):
+        return self.next_job()[1].correlation_id
+
+    def counts(self):
+        """The messages that are ready in the business's queue, and its consumers."""
+        declared = self.channel.queue_declare(self.queue, passive=True).method
+        return declared.message_count, declared.consumer_count
+
+    def settle(self, ready, consumers=0):
+        until(lambda: self.counts() == (ready, consumers), what=f"{ready} messages and {consumers} consumers")
+
+
+class Cable(socketserver.ThreadingTCPServer):
+    """Carries connections to the broker, until it is cut."""
+
+    daemon_threads = True
+
+    def __init__(self, url):
+        super().__init__(("127.0.0.1", 0), Carrier)
+        parts = urlsplit(url)
+        self.broker = parts.hostname, parts.port or 5672
+        sign_in = parts.netloc.rpartition("@")[0]
+        self.url = parts._replace(netloc=f"{sign_in}@127.0.0.1:{self.server_address[1]}").geturl()
+        self.sockets = []
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def cut(self):
+        for end in list(self.sockets):
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+
+class Carrier(socketserver.BaseRequestHandler):
+    def handle(self):
+        self.server.sockets.append(self.request)
+        with suppress(OSError), socket.create_connection(self.server.broker) as broker:
+            other = {self.request: broker, broker: self.request}
+            while data := (end := select.select(list(other), [], [])[0][0]).recv(2**16):
+                other[end].sendall(data)
