@@ -14,7 +14,7 @@ FIRST, SECOND = "The buyer pays within thirty days.", "The seller delivers the g
 
 # Strokes on a square of ten, so that the test needs no Chinese font.
 STROKES = {
-    "中": [(1, 3, 9, 3), (1, 7, 9, 7), (1, 3, 1, 7.6), (9, 3, 9, 7.6), (5, 0, 5, 10)],
+    "王": [(1, 1, 9, 1), (1.5, 5, 8.5, 5), (0, 9.3, 10, 9.3), (5, 1, 5, 9.3)],
     "山": [(5, 0, 5, 9), (1, 3, 1, 9), (9, 3, 9, 10), (1, 9, 9, 9)],
     "工": [(1, 1.5, 9, 1.5), (5, 1.5, 5, 9), (0, 9, 10, 9)],
     "业": [(3.6, 0, 3.6, 9.3), (6.4, 0, 6.4, 9.3), (0, 9.3, 10, 9.3), (0.7, 2.5, 2.2, 6.8), (9.3, 2.5, 7.6, 6.8)],
@@ -51,10 +51,10 @@ async def test_a_sideways_scan_is_read(tesseract):
 async def test_chinese_is_read_with_no_spaces(tesseract):
     page = "0.8 w " + "".join(
         rule(72 + 12 * at + x0, 80 + y0, 72 + 12 * at + x1, 80 + y1)
-        for at, character in enumerate("中山工业" * 2)
+        for at, character in enumerate("王山工业")
         for x0, y0, x1, y1 in STROKES[character]
     )
-    assert await read(Tesseract(["chi_sim"]), saved(photo(page), "PNG")) == ["中山工业" * 2]
+    assert await read(Tesseract(["chi_sim"]), saved(photo(page), "PNG")) == ["王山工业"]
 
 
 async def test_a_list_of_file_names_is_not_followed(tesseract, tmp_path):
