@@ -1,0 +1,1 @@
+"""The service's benchmark: one module for each part, and those that they share."""

@@ -1,0 +1,1 @@
+"""The other systems. Their workers run in an environment of their own."""
