@@ -24,7 +24,7 @@ def render(split: Split) -> Iterator[str]:
 <div>
 <h1>{_escape(split.name)}</h1>
 <p>{_escape(" · ".join(split.summary))}</p>
-<p class="legend"><span class="own">chunk</span> <span class="shared">also ends the chunk above</span>
+<p class="legend"><span class="own">chunk</span> <span class="shared">shared with a neighbour</span>
 <span class="context">context</span> <span class="dropped">in no chunk's text</span></p>
 {warnings}
 </div>
@@ -45,26 +45,31 @@ def _histogram(split: Split, largest: int) -> str:
 
 
 def _rows(split: Split, largest: int) -> Iterator[str]:
-    """The text appears once: an overlap stands at the start of the later chunk."""
+    """Each chunk in full, and between them whatever none of them holds."""
     text = split.text or ""
     covered = 0  # where the chunk above ends
     next_starts = [chunk["start"] for chunk in split.chunks[1:]] + [len(text)]
     for chunk, next_start in zip(split.chunks, next_starts, strict=False):
-        start, stop = chunk["start"], min(chunk["end"], next_start)
+        start, end = chunk["start"], chunk["end"]
+        own_start = max(covered, start)
+        own_end = max(own_start, min(next_start, end))
+        spans = [
+            _span("context", chunk["context"].rstrip()),
+            _span("shared", text[start:own_start]),
+            _span("own", text[own_start:own_end]),
+            _span("shared", text[own_end:end]),
+        ]
         yield _dropped(text[covered:start])
-        shared_end = min(max(covered, start), stop)
-        body = _span("shared", text[start:shared_end]) + _span("own", text[shared_end:stop])
         yield (
             f'<section id="chunk-{chunk["index"]}" class="tint-{chunk["index"] % 3}">'
-            f"{_label(chunk, max(covered - start, 0), largest)}"
-            f'<div class="text">{_span("context", chunk["context"].rstrip())}{body}</div></section>\n'
+            f'{_label(chunk, own_start - start, largest)}<div class="text">{"".join(spans)}</div></section>\n'
         )
-        covered = chunk["end"]
+        covered = end
     yield _dropped(text[covered:])
 
 
 def _label(chunk: Chunk, overlap: int, largest: int) -> str:
-    facts = facts_of(chunk) + ([f"shares {overlap:,} characters"] if overlap else [])
+    facts = facts_of(chunk) + ([f"repeats {overlap:,} characters"] if overlap else [])
     return (
         f'<aside><a href="#chunk-{chunk["index"]}">{chunk["index"]}</a> {" · ".join(facts)}'
         f'<div class="size"><i style="width:{chunk["size"] / largest:.1%}"></i></div>'

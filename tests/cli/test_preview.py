@@ -1,0 +1,65 @@
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright
+from selectolax.lexbor import LexborHTMLParser
+
+import splitter
+from splitter import cli
+
+CHROMIUM = shutil.which("chromium")
+MARKUP = '"><img src=x onerror=alert(1)></title><script>alert(1)</script>&amp;'
+PROSE = "# 总则\n\n" + " ".join(f"Sentence 𠮷 number {n} is here." for n in range(12))
+
+
+@pytest.fixture
+def preview(tmp_path, capsys):
+    def run(text, *arguments, name="a.md"):
+        (path := tmp_path / name).write_text(text)
+        assert cli.main(["split", str(path), "--to", "html", *arguments]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def texts(node, selector):
+    return [found.text() for found in node.css(selector)]
+
+
+@pytest.mark.parametrize("overlap", [0, 30, 90])
+def test_each_chunk_is_shown_whole_with_what_it_shares(preview, overlap):
+    page = LexborHTMLParser(preview(PROSE, "--max-size", "100", "--overlap", str(overlap)))
+    chunks = splitter.split_text(PROSE, format="markdown", max_size=100, overlap=overlap).chunks
+    for row, chunk in zip(page.css("section"), chunks, strict=True):
+        others = [range(other.start, other.end) for other in chunks if other is not chunk]
+        shared = "".join(PROSE[at] for at in range(chunk.start, chunk.end) if any(at in other for other in others))
+        assert texts(row, ".text") == [chunk.text] and "".join(texts(row, ".shared")) == shared
+        assert f"size {chunk.size}" in row.css_first("aside").text() and texts(row, ".headings") == ["总则"]
+    assert bool(page.css("main .shared")) == bool(overlap)
+
+
+def test_what_no_chunk_holds_is_shown_as_dropped(preview):
+    page = LexborHTMLParser(preview("@@ one @@ two @@", "--rule", "delimiter", "-o", "delimiter=@@"))
+    assert texts(page, "main .text") == ["@@", "one", "@@", "two", "@@"]
+    assert texts(page, "main .dropped") == ["@@"] * 3
+
+
+@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="`chromium` is not on PATH")
+async def test_in_a_browser_text_stays_text_and_nothing_is_loaded(preview, tmp_path):
+    text = f"# {MARKUP}\n\n" + f"{MARKUP} 你好。\n\n" * 4
+    html = preview(text, "--max-size", "220", "-o", "heading_context", name="<img src=x>.md")
+    (path := tmp_path / "page.html").write_text(html)
+    requests = []
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        page = await browser.new_page()
+        page.on("request", lambda request: requests.append(request.url))
+        await page.goto(path.as_uri())
+        assert await page.locator("img, script").count() == 0
+        assert (await page.title()).endswith("<img src=x>.md")
+        chunks = page.locator("main .own")
+        assert "".join(await chunks.all_text_contents()).count(f"{MARKUP} 你好。") == 4
+        colours = await chunks.evaluate_all("all => all.map(each => getComputedStyle(each).backgroundColor)")
+        await browser.close()
+    assert colours[0] != colours[1] and requests == [path.as_uri()]

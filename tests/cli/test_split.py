@@ -1,0 +1,123 @@
+import json
+import os
+import pty
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+
+import pytest
+
+import splitter
+from splitter import cli
+from splitter.cli import rule_arguments
+from splitter.splitting.options import OPTIONS
+
+TEXT = "# 合同\n\nIt rained. We stayed in.\n\n第一条 本合同自签字之日起生效。\n"
+HOSTILE = (
+    "# Title \x1b]0;owned\x07\n\n" + "Plain words. " * 20 + "\x1b[2J \x9b31m \u202eevil \u2028 [red]x[/red] :smile:\n"
+)
+
+
+@pytest.fixture
+def document(tmp_path):
+    (path := tmp_path / "a.md").write_text(TEXT)
+    return path
+
+
+@pytest.fixture
+def split(capsys):
+    def run(*arguments):
+        return cli.main(["split", *map(str, arguments)]), *capsys.readouterr()
+
+    return run
+
+
+def test_a_pipe_gets_a_chunk_a_line(split, document):
+    status, out, err = split(document, "--max-size", "20", "--overlap", "5")
+    chunks = splitter.split_file(document, max_size=20, overlap=5).chunks
+    assert (status, err) == (0, "") and len(chunks) > 2
+    assert list(map(json.loads, out.splitlines())) == list(map(asdict, chunks))
+
+
+def test_json_is_the_whole_result(split, document):
+    _, out, _ = split(document, "--to", "JSON", "--max-size", "20", "-o", "parent_size=40")
+    assert json.loads(out) == asdict(splitter.split_file(document, max_size=20, parent_size=40))
+
+
+def test_a_rule_file_a_format_and_an_encoding_are_used(split, tmp_path):
+    (rule := tmp_path / "mine.toml").write_text('extends = "paragraph"')
+    (path := tmp_path / "a.txt").write_bytes("Café.\n\nTea.".encode("cp437"))
+    result = json.loads(split(path, "--rule", rule, "--format", "markdown", "--encoding", "cp437", "--to", "json")[1])
+    assert [chunk["text"] for chunk in result["chunks"]] == ["Café.", "Tea."]
+    assert result["document"]["format"] == "markdown"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (["max_size=500", "Max-Size = 1,200"], {"max_size": 1200}),
+        (["min_size=５０", "parent_size=10_000", "overlap=0"], {"min_size": 50, "parent_size": 10000, "overlap": 0}),
+        (["pack", "heading_context=No"], {"pack": True, "heading_context": False}),
+        (["tokenizer=None", "parent_size="], {}),
+        (["tokenizer=cl100k_base"], {"tokenizer": "cl100k_base"}),
+        (["processors=remove_urls, dedupe"], {"processors": ["remove_urls", "dedupe"]}),
+        (["processors=['remove_urls']", 'processors=["dedupe"]'], {"processors": ["remove_urls", "dedupe"]}),
+        (["processors=[]"], {"processors": []}),
+        (["pattern=[1]"], {"pattern": "[1]"}),
+        (["pattern=(?=a=b) "], {"pattern": "(?=a=b) "}),
+        ([f"delimiter={each}" for each in ("1", "true", ",", " ", "[]")], {"delimiter": ["1", "true", ",", " ", "[]"]}),
+        (['delimiter=["。", "\\n"]'], {"delimiter": ["。", "\n"]}),
+    ],
+)
+def test_options_are_read_as_people_type_them(typed, meant):
+    arguments = cli.build_parser("split").parse_args(["split", "a", *(f"--option={pair}" for pair in typed)])
+    assert rule_arguments.options_of(arguments) == meant
+
+
+def test_every_option_that_is_no_string_has_a_reader():
+    assert {name for name, kind in OPTIONS.items() if not kind.accepts("1")} <= set(rule_arguments._READERS)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--max-size", "1.000"], "invalid_request: option `max_size` must be a whole number"),
+        (["-o", "pack=maybe"], "invalid_request: option `pack` must be true or false"),
+        (["-o", "max_size"], "invalid_request: -o takes KEY=VALUE"),
+        (["-o", "path=x"], "invalid_request: unknown option 'path'"),
+        (["-o", "rule=legal"], "use --rule"),
+        (["--rule", "nope"], "unknown_rule"),
+    ],
+)
+def test_a_mistake_is_named(split, document, arguments, cause):
+    status, out, err = split(document, *arguments)
+    assert (status, out) == (1, "") and cause in err
+
+
+@pytest.mark.parametrize("form", ["text", "jsonl", "json", "html"])
+def test_no_form_lets_a_control_character_through(split, tmp_path, form):
+    (path := tmp_path / "\x1b[2J.md").write_text(HOSTILE)
+    status, out, _ = split(path, "--to", form, "--encoding", "utf-8", "-o", "heading_context")
+    assert status == 0 and "[red]x[/red] :smile:" in out
+    assert not re.search("[\0-\x08\x0b-\x1f\x7f-\x9f\u202e]", out)
+    if form == "jsonl":
+        assert [json.loads(line)["text"] for line in out.splitlines()] == [HOSTILE.strip()]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "shown"), [("utf-8", "── 1 · size 24 · 合同"), ("ascii", r"-- 1 | size 24 | \u5408")]
+)
+def test_a_terminal_gets_text_to_read(document, encoding, shown):
+    document.write_text("# 合同\n\nA first paragraph.\n\nIt rained. We stayed in.")
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "splitter", "split", document, "--max-size", "30"]
+    subprocess.run(command, stdout=theirs, env=os.environ | {"PYTHONIOENCODING": encoding}, check=True)
+    os.close(theirs)
+    screen = b""
+    with os.fdopen(ours, "rb", buffering=0) as terminal, suppress(OSError):  # which is how a terminal ends
+        while data := terminal.read(4096):
+            screen += data
+    lines = re.sub(r"\x1b\[[\d;]*m", "", screen.decode()).splitlines()
+    assert lines[lines.index("It rained. We stayed in.") - 1].startswith(shown) and "2 chunks" in lines[-1]

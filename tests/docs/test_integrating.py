@@ -1,0 +1,110 @@
+"""The pages for integrators: their programs run, and their tables are complete."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import splitter
+from splitter.jobs import events, messages
+from splitter.jobs.failure import DEFAULT_RETRIES
+from splitter.jobs.progress import Stage
+
+DOCS = Path(__file__).parents[2] / "docs"
+INTEGRATING, OTHER_LANGUAGES = ((DOCS / name).read_text() for name in ("integrating.md", "other-languages.md"))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+
+
+def program(word):
+    [found] = [block for block in blocks(INTEGRATING, "python") if word in block]
+    return found
+
+
+def table(heading):
+    """The rows under the first such heading cell: by each name in their first cell, the second."""
+    rows = re.search(rf"^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", INTEGRATING, re.MULTILINE)[1].splitlines()
+    cells = [row.split("|") for row in rows]
+    return {name: second.strip() for _, first, second, *_ in cells for name in re.findall(r"`(\w+)`", first)}
+
+
+def test_the_programs_print_what_the_pages_say(site):
+    def here(word):
+        return program(word).replace('"crm"', f'"crm", namespace="{site.namespace}"')
+
+    site.start()
+    example = DOCS / "examples/plain_amqp.py"
+    assert blocks(OTHER_LANGUAGES, "python") == [example.read_text()]
+    assert [site.python(example).stdout] == blocks(OTHER_LANGUAGES, "text")
+    # This one is a resubmit of that job.
+    assert [site.python("-c", here("client.wait")).stdout] == blocks(INTEGRATING, "text")
+
+    command = [sys.executable, "-c", here("AsyncClient")]
+    with subprocess.Popen(command, env=site.environment, stdout=subprocess.PIPE, text=True) as consumer:
+        try:
+            assert next(line for line in consumer.stdout if line.startswith("stored")) == "stored note-2 1\n"
+        finally:
+            consumer.kill()
+    site.business()  # so that the programs' queue is deleted
+
+
+@pytest.fixture(params=["library", "client"])
+def result(request):
+    split = splitter.split_text("# A\n\n" + "Same words.\n\n" * 6, format="markdown", max_size=30, heading_context=True)
+    assert len(split.chunks) > 2 and split.chunks[-1].context
+    if request.param == "client":
+        split.chunks = [events.Chunk.model_validate(chunk, from_attributes=True) for chunk in split.chunks]
+    return split
+
+
+def test_langchain_stores_every_chunk(result):
+    from langchain_core.embeddings import DeterministicFakeEmbedding
+    from langchain_core.vectorstores import InMemoryVectorStore
+
+    exec(program("langchain"), names := {"result": result, "name": "a.md"})
+    store = InMemoryVectorStore(DeterministicFakeEmbedding(size=4))
+    stored = store.get_by_ids(store.add_documents(names["documents"]))
+    assert [each.page_content for each in stored] == [chunk.context + chunk.text for chunk in result.chunks]
+    assert len(store.store) == len(result.chunks) and stored[-1].metadata["headings"] == "A"
+
+
+def test_llamaindex_embeds_exactly_the_chunks(result):
+    exec(program("llama_index"), names := {"result": result, "name": "a.md"})
+    nodes = names["nodes"]
+    assert [node.get_content("embed") for node in nodes] == [chunk.context + chunk.text for chunk in result.chunks]
+    assert len({node.node_id for node in nodes}) == len(nodes) and {node.ref_doc_id for node in nodes} == {"a.md"}
+
+
+def test_the_sample_messages_are_valid():
+    models = messages.Submit, messages.Address, events.ResultPart, events.Progress
+    for model, sample in zip(models, map(json.loads, blocks(INTEGRATING, "json")), strict=True):
+        assert model.model_validate(sample).model_dump(exclude_unset=True) == sample
+
+
+def test_the_tables_are_complete():
+    assert table(r"Field \| Meaning").keys() == events.ResultPart.model_fields.keys()
+    assert table("In a chunk").keys() == events.Chunk.model_fields.keys()
+    assert table("In `source`").keys() == messages.Source.model_fields.keys()
+    assert table("Stage").keys() == set(Stage)
+    assert table(r"Code \| Default retries") == {code: str(count) for code, count in DEFAULT_RETRIES.items()}
+
+
+def test_the_jobs_defaults_are_the_real_ones():
+    listed = table(r"Field \| Default")
+    assert listed.keys() == messages.Submit.model_fields.keys()
+    for name, field in messages.Submit.model_fields.items():
+        if field.is_required():
+            assert listed[name] == "required"
+        elif (default := field.get_default(call_default_factory=True)) is not None:
+            assert json.loads(listed[name].strip("`")) == default
+
+
+def test_every_error_code_is_explained():
+    sources = "".join(path.read_text() for path in Path(splitter.__file__).parent.rglob("*.py"))
+    codes = set(re.findall(r'(?:SplitError|UnavailableError|Failure)\(\s*"(\w+)",', sources))
+    assert len(codes) > 15 and codes <= set(re.findall(r"^\| `(\w+)` \|", INTEGRATING, re.MULTILINE))
