@@ -15,7 +15,7 @@ from splitter.store import requeue
 from splitter.store.diagnosis import count
 
 
-def parse_arguments() -> argparse.Namespace:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, epilog="The database is the one at SPLITTER_DATABASE_URL.")
     parser.add_argument(
         "--status",
@@ -38,11 +38,10 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--priority", type=int, choices=range(10), metavar="0-9", help="give the jobs this priority")
     parser.add_argument("--dry-run", action="store_true", help="count the jobs, and change nothing")
-    return parser.parse_args()
+    return parser
 
 
-def main() -> None:
-    arguments = parse_arguments()
+def run(arguments: argparse.Namespace) -> None:
     statuses = [Status(status) for status in arguments.status or requeue.BY_DEFAULT]
     error_code = arguments.error_code and arguments.error_code.lower()
     selection = requeue.Selection(statuses, arguments.business, error_code, arguments.older_than)
@@ -54,8 +53,14 @@ def main() -> None:
     print_table(taken.items())
 
 
-if __name__ == "__main__":
+def main(argv: list[str]) -> int:
     try:
-        main()
+        run(build_parser().parse_args(argv))
     except CommandError as error:
-        sys.exit(f"requeue_waiting: {error}")
+        print(f"requeue_waiting: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import aio_pika
 from aio_pika.abc import AbstractChannel, AbstractConnection
 from aiormq.abc import DeliveredMessage
-from aiormq.exceptions import ChannelNotFoundEntity, ChannelPreconditionFailed, DeliveryError, PublishError
+from aiormq.exceptions import ChannelNotFoundEntity, ChannelPreconditionFailed, DeliveryError
 from pamqp.commands import Basic
 
 from splitter.broker import properties
 from splitter.broker.connection import CLOSE_TIMEOUT_S, CONNECT_TIMEOUT_S, BrokerUnavailableError, broker_errors
 from splitter.broker.properties import REASON, ROUTING_KEY, USER_ID, Properties
-from splitter.broker.topology import Topology
+from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT, Topology
 
 CONFIRM_TIMEOUT_S = 30  # a broker that is short of memory or disk confirms nothing
 PREVIEW_BYTES = 500
@@ -104,14 +104,14 @@ async def _borrow(
 
 async def _publish(channel: AbstractChannel, exchange: str, key: str, body: bytes, about: Properties) -> str | None:
     """None once the service's queue has the message, and else the cause."""
+    if key not in (SUBMIT, CANCEL, CALLBACK):
+        return f"its routing key is none of {SUBMIT}, {CANCEL} and {CALLBACK}"
     plain = await channel.get_underlay_channel()
     try:
         async with asyncio.timeout(CONFIRM_TIMEOUT_S):
             await plain.basic_publish(body, exchange=exchange, routing_key=key, properties=about, mandatory=True)
-    except PublishError:
-        return "no queue of the service takes its routing key"
     except DeliveryError:
-        return "the service's queue refused it"
+        return "the service's queue is gone, or refused it"
     except ChannelPreconditionFailed as error:
         if "user_id" in str(error):
             return f"only a broker user with the tag `impersonator` may send as {about.user_id}"

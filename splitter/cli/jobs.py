@@ -108,7 +108,7 @@ def _facts(found: History) -> Iterator[tuple[str, object]]:
         yield (
             "Ahead of it",
             f"{line.ahead:,}: {line.higher_priority:,} of higher priority, {line.same_business:,} of its business, "
-            f"up to {line.other_businesses:,} of other businesses",
+            f"about {line.other_businesses:,} of other businesses",
         )
         yield (
             "Slots",

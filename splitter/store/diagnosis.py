@@ -69,7 +69,7 @@ def _explain_status(history: History) -> str:
 
 def _explain_wait(standing: Standing, task_type: str | None) -> str:
     ahead = f"{count(standing.ahead, 'job')} ahead of it"
-    line = f"It has {'up to ' if standing.other_businesses else ''}{ahead}"
+    line = f"It has {'about ' if standing.other_businesses else ''}{ahead}"
     if not standing.instances:
         return f"{line}, and no instance is alive."
     if not standing.slots:

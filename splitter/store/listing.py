@@ -49,14 +49,33 @@ _CONDITIONS = {
     "before": "id < :before",
 }
 
+FEW = 1000
+
+# The index of job ids begins with the business, so this hops from each business to the next.
+_WITH_PREFIX = text(f"""
+    with recursive hop (business) as (
+        select min(business) from jobs
+        union all
+        select (select min(business) from jobs where business > hop.business) from hop where business is not null
+    )
+    select id from hop cross join lateral (
+        select id from jobs
+        where business = hop.business and job_id >= :job_id and job_id <= :job_id || :last order by job_id limit {FEW}
+    ) as found
+    limit {FEW}
+""")
+_LAST = "\U0010ffff" * 200  # sorts after the rest of any job id
+
 
 async def list_jobs(database: Database, wanted: Filter, limit: int) -> list[Listed]:
+    """An index would cost every job, so a filter that has none reads the table from its end until the page is full."""
     values = {name: value for name in _CONDITIONS if (value := getattr(wanted, name)) is not None}
     conditions = [has_status(wanted.status) if wanted.status else "true", *(_CONDITIONS[name] for name in values)]
-    statement = text(
-        f"select {LISTED_COLUMNS} from jobs where {' and '.join(conditions)} order by id desc limit :limit"
-    )
-    return [Listed(*row) for row in await database.run(statement, **values, limit=limit)]
+    if wanted.job_id and len(found := await database.run(_WITH_PREFIX, job_id=wanted.job_id, last=_LAST)) < FEW:
+        conditions.append("id = any(:ids)")
+        values["ids"] = [row.id for row in found]
+    query = f"select {LISTED_COLUMNS} from jobs where {' and '.join(conditions)} order by id desc limit :limit"
+    return [Listed(*row) for row in await database.run(text(query), **values, limit=limit)]
 
 
 def has_status(status: Status) -> str:

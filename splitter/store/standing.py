@@ -14,7 +14,7 @@ class Standing:
     ahead: int  # the next three together
     higher_priority: int
     same_business: int
-    other_businesses: int  # at most, as only the instances know whose turn is next
+    other_businesses: int  # an estimate, as only the instances know whose turn is next
     instances: int  # that are alive
     slots: int  # theirs, for the job's task type
     slots_in_use: int

@@ -6,7 +6,9 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from splitter.settings import PREFIX, SettingError
-from splitter.web import callbacks, health
+from splitter.web import callbacks, dashboard, health
+from splitter.web.access import restrict_browser
+from splitter.web.api import build_api
 from splitter.web.context import CONTEXT, Context
 from splitter.web.errors import reply_to_faults
 
@@ -16,6 +18,10 @@ def build_app(context: Context) -> web.Application:
     app[CONTEXT] = context
     app.add_routes(health.routes)
     app.add_routes(callbacks.routes)
+    if context.settings.admin_token:
+        app.add_routes(dashboard.routes)
+        app.add_subapp("/api", build_api(context))
+        app.on_response_prepare.append(restrict_browser)
     return app
 
 
