@@ -73,13 +73,17 @@ def _built_in_rules() -> RuleBook:
     return RuleBook.load()
 
 
-def _plan(rule: str | os.PathLike[str], options: dict[str, Any]) -> Plan:
+def _plan(rule: object, options: dict[str, Any]) -> Plan:
     if isinstance(rule, str) and not rule.lower().endswith(".toml"):
-        return rule_book().resolve(rule, options)
-    path = Path(rule)
-    if not path.is_file():
+        plan = rule_book().resolve(rule, options)
+    elif not isinstance(rule, str | os.PathLike):
+        raise SplitError("invalid_request", f"`rule` must be a name or a path, not {type(rule).__name__}")
+    elif (path := Path(rule)).is_file():
+        plan = rule_book().with_files(path).resolve(path.stem, options)
+    else:
         raise SplitError("unknown_rule", f"there is no rule file {path}")
-    return rule_book().with_files(path).resolve(path.stem, options)
+    engine.prepare(plan)
+    return plan
 
 
 def _read_bytes(path: Path) -> bytes:

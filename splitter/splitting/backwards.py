@@ -1,27 +1,21 @@
 """Searching from the right, which `re` cannot do by itself."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 
-_FIRST_LOOK = 128  # characters: about a sentence
+_FIRST_LOOK = 100  # characters: about a sentence
+_LOOK_AHEAD = 2  # how far past its match a pattern may look
 
 
-def last_match(pattern: str) -> Callable[[str, int, int], int]:
-    """A function of (text, start, end) that gives the end of the pattern's last match in there, or 0.
+def backwards(mark: re.Pattern[str], text: str, low: int, high: int) -> Iterator[int]:
+    """The ends in (low, high] of a one-character pattern's matches, from the last to the first.
 
-    The pattern takes one character and may look around it. Scanning ever longer tails forwards is several times
-    quicker than letting `.*` back up to it.
+    Scanning ever longer stretches forwards is several times quicker than letting `.*` back up to such a pattern.
     """
-    search = re.compile(pattern).search
-
-    def find(text: str, start: int, end: int) -> int:
-        span = _FIRST_LOOK
-        while True:
-            last, position = 0, max(start, end - span)
-            while found := search(text, last or position, end):
-                last = found.end()
-            if last or position == start:
-                return last
-            span *= 8
-
-    return find
+    span = _FIRST_LOOK
+    while high > low:
+        start = high - span if high - span > low else low
+        for match in reversed([*mark.finditer(text, start, high + _LOOK_AHEAD)]):
+            if (end := match.end()) <= high:
+                yield end
+        high, span = start, span * 4

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from splitter.splitting.articles import last_article_start
-from splitter.splitting.backwards import last_match
+from splitter.splitting.backwards import backwards
 from splitter.splitting.blanks import skip_blank, trim_end
 from splitter.splitting.graphemes import Graphemes
 from splitter.splitting.sentences import CJK, last_sentence_end
@@ -23,12 +23,10 @@ Finder = Callable[[int, int], int]
 _LAST_BLANK_LINE = re.compile(r"(?s:.*)\n([^\S\n]*+\n)")
 _LAST_LINE_BREAK = re.compile(r"(?s:.*)\n()")
 
-# Each of these looks one character past its match.
-_CLAUSE = last_match(r"[;:；：؛|](?:(?=\s)|(?<=[；：])(?=.))")
-_PHRASE = last_match(r"[,，、،—…](?:(?=\s)|(?<!,)(?=[^—…”’」）]))")
-_SEAM = last_match(rf"[,;/_&=\-)\]}}>）》”{CJK}](?=\w)")  # inside a run with no spaces, what spares words and numbers
-
-_SPACE = last_match(r"\s(?<=\S\s)")
+_CLAUSE = re.compile(r"[;:；：؛|](?:(?=\s)|(?<=[；：]))")
+_PHRASE = re.compile(r"[,，、،—…](?:(?=\s)|(?<!,)(?=[^—…”’」）]))")
+_SEAM = re.compile(rf"[,;/_&=\-)\]}}>）》”{CJK}](?=\w)")  # inside a run with no spaces, what spares words and numbers
+_SPACE = re.compile(r"\s(?<=\S\s)")
 
 
 class Finders:
@@ -46,7 +44,7 @@ class Finders:
         self.seam: Finder = partial(self._after, _SEAM)
 
     def word(self, low: int, high: int) -> int:
-        return max(_SPACE(self._text, low + 1, high + 1) - 1, 0)
+        return next(backwards(_SPACE, self._text, low + 1, high + 1), 1) - 1
 
     def grapheme(self, low: int, high: int) -> int:
         edge = self._graphemes.last_edge(low, high)
@@ -86,8 +84,8 @@ class Finders:
         cut = trim_end(text, found.start(1) - 1, low) if found else 0
         return cut if cut > low else 0
 
-    def _after(self, find_mark: Callable[[str, int, int], int], low: int, high: int) -> int:
-        return find_mark(self._text, low, high + 1)
+    def _after(self, mark: re.Pattern[str], low: int, high: int) -> int:
+        return next(backwards(mark, self._text, low, high), 0)
 
 
 def latest(*finders: Finder) -> Finder:

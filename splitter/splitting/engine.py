@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from splitter.splitting import grouping, limits, processors, tokenizers
+from splitter.splitting import grouping, limits, patterns, processors, tokenizers
 from splitter.splitting.blanks import skip_blank
 from splitter.splitting.boundaries import Finders
 from splitter.splitting.chunks import ChunkMaker
@@ -46,6 +46,14 @@ def split(
     parents = maker.make(_adopt(chunks, pieces, layout, plan)) if "parent_size" in plan else []
     chunks, parents = processors.select(chunks, parents, plan["processors"])
     return Result(document.text, chunks, parents, list(layout.document.warnings), _describe(document, plan))
+
+
+def prepare(plan: Plan) -> None:
+    """Compile the pattern and load the tokenizer, so that a fault in either shows before a large file is read."""
+    if "pattern" in plan:
+        patterns.compile(plan["pattern"], "pattern")
+    if "tokenizer" in plan:
+        tokenizers.counter(plan["tokenizer"])
 
 
 def _for_format(plan: Plan, format: str) -> Plan:

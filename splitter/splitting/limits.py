@@ -9,9 +9,11 @@ MAX_RESULT_BYTES = 512 * 2**20
 MAX_CHUNKS = 1_000_000
 FIELD_BYTES = 160  # what a chunk's names, numbers and id take as JSON
 
-# Chunks of one character, or ones that overlap almost wholly, outweigh their text many times over.
+# Chunks of one character, or ones that overlap almost wholly, outweigh their text many times over. A sample of them
+# shows that, and only a short text is then cut to its end.
 MAX_GROWTH = 100
-FREE_GROWTH_BYTES = 8 * 2**20
+MAX_OVERGROWN_BYTES = 32 * 2**20
+_SAMPLE = 1000
 
 _ADVICE = "raise `max_size`, lower `overlap` or set `pack`"
 _PROGRESS_STEPS = 100
@@ -34,8 +36,10 @@ def collect(pieces: Iterable[Piece], length: int, max_bytes: int, progress: Call
         weight += FIELD_BYTES + len(piece.context) + end - piece.start
         if weight > max_bytes:
             raise too_heavy(max_bytes)
-        if weight > FREE_GROWTH_BYTES:
-            _check_growth(len(kept), weight, end)
+        if len(kept) > MAX_CHUNKS:
+            raise _too_many()
+        if weight > end * MAX_GROWTH and len(kept) >= _SAMPLE and weight / end * length > MAX_OVERGROWN_BYTES:
+            raise SplitError("too_large", f"the chunks would be over {MAX_GROWTH} times their text's size: {_ADVICE}")
         if end >= next_report:
             progress(end / length)
             next_report = end + length // _PROGRESS_STEPS
@@ -44,13 +48,6 @@ def collect(pieces: Iterable[Piece], length: int, max_bytes: int, progress: Call
 
 def too_heavy(max_bytes: int) -> SplitError:
     return SplitError("too_large", f"the result would be over {max_bytes:,} bytes: {_ADVICE}")
-
-
-def _check_growth(chunks: int, weight: int, covered: int) -> None:
-    if chunks > MAX_CHUNKS:
-        raise _too_many()
-    if weight > covered * MAX_GROWTH:
-        raise SplitError("too_large", f"the chunks would be over {MAX_GROWTH} times as large as their text: {_ADVICE}")
 
 
 def _too_many() -> SplitError:

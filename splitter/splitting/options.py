@@ -113,6 +113,12 @@ def check_sizes(settings: Mapping[str, Any]) -> None:
         raise _invalid(f"`parent_size` ({settings['parent_size']}) must be above `max_size` ({max_size})")
 
 
+def check_fits_method(keys: Mapping[str, Any], method: str) -> None:
+    """Heading patterns in a rule of another kind would be passed over in silence."""
+    if "headings" in keys and method != "heading":
+        raise _invalid('key `headings` works only in a rule based on `heading`: add extends = "heading"')
+
+
 def check_complete(settings: Mapping[str, Any]) -> None:
     _require(settings, METHODS[settings["method"]].requires, f"the rule `{settings['rule']}`")
 

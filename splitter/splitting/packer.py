@@ -21,6 +21,7 @@ from splitter.splitting.tiers import Tier
 FLOOR = 0.25  # a stronger boundary beats a later one only if it fills this share of the chunk
 SMALL_TAIL = 0.1  # a last chunk under this share takes some text from the one before
 _SHRINK = 0.97  # after a count over the limit, aim a little lower than proportion suggests
+_LONGEST_STOP = 64  # characters in a full stop with its closing quotes and note marks
 _REGROW = 1.25  # look again if a count shows that this much more would have fitted
 
 
@@ -121,7 +122,7 @@ class Packer:
                 atom_end = end if horizon == end else 0
             for other in unsearched:
                 atom_end = other.first(low, atom_end or horizon) or atom_end
-            if atom_end and (piece := self._keeping_whole(opening, low, atom_end, tier)):
+            if atom_end and (piece := self._keeping_whole(opening, low, atom_end, depth)):
                 return piece
         return self._piece(opening, low) if low > opening.fresh else self._last_resort(opening, atom_end or horizon)
 
@@ -130,19 +131,24 @@ class Packer:
         cut = tier.best(low, floor, end - (floor - low))
         return cut if floor <= cut <= reach and end - cut < reach - low else 0
 
-    def _keeping_whole(self, opening: _Opening, low: int, atom_end: int, tier: Tier) -> Piece | None:
+    def _keeping_whole(self, opening: _Opening, low: int, atom_end: int, depth: int) -> Piece | None:
         """A chunk that leaves the atom after `low` uncut, if that atom fits in any chunk."""
         if (piece := self._piece(opening, atom_end)).size <= self._limit:
             return piece
         if low > opening.fresh:
             fits_next = self._alone(opening.unit, self._graphemes.visible_start(low), atom_end)
             return self._piece(opening, low) if fits_next else None
-        alone = self._alone(opening.unit, low, atom_end)
+        alone = self._alone(opening.unit, low, atom_end) if self._starts_atom(opening, depth) else None
         if not alone or not opening.previous:
             return alone
-        return self._with_less_overlap(opening.unit, opening.previous, alone) or (
-            alone if tier.outranks_overlap else None
-        )
+        shared = self._with_less_overlap(opening.unit, opening.previous, alone)
+        return shared or (alone if self._tiers[depth].outranks_overlap else None)
+
+    def _starts_atom(self, opening: _Opening, depth: int) -> bool:
+        """False in an atom that was already cut, whose rest is not worth giving up overlap or indentation for."""
+        cut = trim_end(self._text, opening.fresh, opening.unit.start)
+        low = max(cut - _LONGEST_STOP, opening.unit.start)
+        return cut == low or any(tier.best(low, cut, cut) == cut for tier in self._tiers[: depth + 1])
 
     def _with_less_overlap(self, unit: Unit, previous: Piece, alone: Piece) -> Piece | None:
         room = self._limit - alone.size - self._sizer.count(self._text[previous.end : alone.start][: self._limit])

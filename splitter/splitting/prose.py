@@ -1,6 +1,6 @@
 """The tiers for running text, with the headings, tables and code blocks in it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from splitter.splitting.blanks import skip_blank, trim_end
 from splitter.splitting.boundaries import Finder, Finders, latest, within
@@ -8,11 +8,13 @@ from splitter.splitting.document import Document, Span
 from splitter.splitting.tiers import Tier, last_resorts
 from splitter.splitting.zones import Zones
 
+_CONTENTS_LINES = 8  # so many headings in a row are a table of contents, which may end a chunk
+
 
 def prose_tiers(document: Document, find: Finders, *, greedy: bool = False, leads: Sequence[Span] = ()) -> list[Tier]:
     """`leads` are spans, such as questions, that should not end a chunk unless what follows needs the room."""
     text = document.text
-    headings = _with_next(text, [(heading.start, heading.end) for heading in document.headings])
+    headings = list(_heading_zones(document))
     headers = [(table.start, table.body) for table in document.tables if table.body > table.start]
     held = headings + _with_next(text, [*headers, *leads])
     code = _trimmed(text, document.code_blocks)
@@ -36,6 +38,16 @@ def prose_tiers(document: Document, find: Finders, *, greedy: bool = False, lead
         in_code = [find.clean(within(Zones(code), finder), Zones(headings)) for finder in (find.paragraph, find.line)]
         tiers.append(Tier([*in_code, find.clean(find.sentence, Zones(headings + code))], outranks_overlap=False))
     return tiers + last_resorts(find, Zones(headings))
+
+
+def _heading_zones(document: Document) -> Iterator[Span]:
+    text, headings = document.text, document.headings
+    in_a_row = 0
+    for index, heading in enumerate(headings, 1):
+        resumes = skip_blank(text, heading.end)
+        in_a_row = in_a_row + 1 if index < len(headings) and headings[index].start <= resumes else 0
+        is_entry = in_a_row >= _CONTENTS_LINES and headings[index].level <= heading.level
+        yield Span(skip_blank(text, heading.start), heading.end if is_entry else resumes + 1)
 
 
 def _trimmed(text: str, spans: Iterable[tuple[int, int]]) -> list[Span]:

@@ -10,7 +10,14 @@ from typing import Any, Self, cast
 from splitter.resources import RULES
 from splitter.splitting import patterns
 from splitter.splitting.errors import SplitError
-from splitter.splitting.options import DEFAULTS, check_complete, check_options, check_rule_keys, check_sizes
+from splitter.splitting.options import (
+    DEFAULTS,
+    check_complete,
+    check_fits_method,
+    check_options,
+    check_rule_keys,
+    check_sizes,
+)
 from splitter.splitting.plan import Plan
 from splitter.splitting.spelling import unknown
 
@@ -73,8 +80,9 @@ class RuleBook:
             return cast(Plan, self._settle(name, given))
 
         own = {key: value for key, value in self._rules[name].settings.items() if key not in ("formats", "method")}
-        plans = {choice: self._settle(choice, own | given) for choice in {DEFAULT_BASE, *choices.values()}}
-        usual = plans[choices.get(OTHER_FORMATS, DEFAULT_BASE)]
+        other = choices.get(OTHER_FORMATS, DEFAULT_BASE)
+        plans = {choice: self._settle(choice, own | given) for choice in dict.fromkeys([other, *choices.values()])}
+        usual = plans[other]
         changes = {choice: _changes(usual, plan) for choice, plan in plans.items()}
         formats = {format: changes[choice] for format, choice in choices.items() if changes[choice]}
         return cast(Plan, usual | {"formats": formats})
@@ -114,6 +122,7 @@ def _add(name: str, waiting: dict[str, Path], rules: dict[str, Rule], heirs: tup
         description = keys.pop("description", f"based on `{base}`")
         settings = {**(rules[base].settings if base in rules else {}), **keys}
         check_sizes({**DEFAULTS, **settings})
+        check_fits_method(keys, settings.get("method", DEFAULT_BASE))
     rules[name] = Rule(name, path, description, settings)
 
 

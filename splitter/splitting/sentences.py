@@ -2,7 +2,7 @@
 
 import re
 
-from splitter.splitting.backwards import last_match
+from splitter.splitting.backwards import backwards
 
 # These also stand in numbers, addresses and abbreviations, so what surrounds them decides.
 _LATIN_STOPS = ".!?…"
@@ -12,9 +12,9 @@ _STOPS = _LATIN_STOPS + _FULL_STOPS
 _CLOSERS = r"”’»›)\]}）］｝】》〉」』〕〗"
 CJK = r"\u3040-\u30ff\u3400-\u9fff"
 
-_last_stop = last_match(rf"[{_STOPS}](?![{_STOPS}])(?!(?<=[.!?])(?:[0-9A-Za-z]| [.,;]))")
+_STOP = re.compile(rf"[{_STOPS}](?![{_STOPS}])(?!(?<=[.!?])(?:[0-9A-Za-z]| [.,;]))")
 _LATIN_END = re.compile(
-    rf"""(?P<closers>(?:[{_CLOSERS}"'“‘«*_]|\[\^?\d{{1,3}}\]|[ \xa0\u202f]»){{0,8}}+)
+    rf"""(?P<closers>(?:[{_CLOSERS}"'*_]|[“‘«](?=\s)|\[\^?\d{{1,3}}\]|[ \xa0\u202f]»){{0,8}}+)
         (?:\s++(?P<next>\w{{1,12}}|\S)|(?<![.…])(?=[{CJK}])|(?<=[{CJK}]\.)(?=[{CJK}]))""",
     re.VERBOSE,
 ).match
@@ -27,6 +27,9 @@ _INITIALS = re.compile(r"[^\W\d_](?:[a-z]?\.[^\W\d_])*").fullmatch
 _LABEL = re.compile(
     r"(?i)[\s>#*-]*(?:(?:article|section|chapter|clause|part|step|§)\s*)?(?:\d{1,3}(?:\.\d{1,3})*|[ivx]{1,5}|[a-z])"
 ).fullmatch
+_LETTERED = re.compile(  # a letter that names something is no initial
+    r"(?i)\b(?:annex|appendix|class|exhibit|figure|group|item|option|part|party|plan|schedule|table|type|vitamin) \w\Z"
+).search
 _LONGEST_LABEL = 24
 _LONGEST_QUOTATION = 1000
 
@@ -55,12 +58,10 @@ _OPENERS = _words(
 
 def last_sentence_end(text: str, low: int, high: int) -> int:
     """The last end of a sentence in (low, high], after its closing quotes and brackets. 0 if there is none."""
-    limit = high
-    while after := _last_stop(text, low, limit):
+    for after in backwards(_STOP, text, low, high):
         end = _latin_end(text, after) if text[after - 1] in _LATIN_STOPS else _full_end(text, after)
         if 0 < end <= high:
             return end
-        limit = after - 1
     return 0
 
 
@@ -102,6 +103,8 @@ def _is_abbreviation(text: str, dot: int, following: str) -> bool:
     line = text.rfind("\n", earliest, dot) + 1
     if (line or not earliest) and _LABEL(text, line, dot):
         return True
+    if len(word) == 1 and (_LETTERED(text, earliest, dot) or (word.islower() and following[:1].isupper())):
+        return word == "v"  # as in Roe v. Wade
     if lower in _TRAILING or (word.isascii() and _INITIALS(word)):
         return following not in _OPENERS
     return False

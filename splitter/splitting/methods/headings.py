@@ -12,7 +12,7 @@ from splitter.splitting.patterns import Searcher
 from splitter.splitting.plan import HeadingPattern, Plan
 from splitter.splitting.zones import Zones
 
-_LINE_START = r"^(?:[^\S\n]|[*\ufeff])*"  # indentation, and the stars of bold type
+_LINE_START = r"^\ufeff?+[^\S\n]*+(?=\S)\*{0,2}"  # indentation, and the stars of bold type
 _NAME = re.compile(r"\s*+[^\n。；;:：]{1,80}(?<![.,，!?！？\s])\s*+").fullmatch  # one short line that is no sentence
 
 

@@ -1,0 +1,124 @@
+import pytest
+
+from tests.splitting.support import chunks_of
+
+
+def paths(text, **options):
+    return [chunk.headings for chunk in chunks_of(text, "legal", **options)]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\n\n", "\r\n", "\n\u3000\u3000"])
+def test_a_statute(newline):
+    lines = ["某某法", "第一编 总则", "第一章\u3000通则", "第一节 范围", "第一条 甲。", "第一条之一 乙：", "（一）丙。"]
+    lines += ["第二章", "罚则", "第一千零一条【罚款】丁。", "第二条所列的除外。", "附 则", "第1002条 （删去）"]
+    assert paths(newline.join(lines)) == [
+        [],
+        ["第一编 总则", "第一章\u3000通则", "第一节 范围", "第一条"],
+        ["第一编 总则", "第一章\u3000通则", "第一节 范围", "第一条之一"],
+        ["第一编 总则", "第二章 罚则", "第一千零一条"],
+        ["第一编 总则", "附 则", "第1002条"],
+    ]
+
+
+def test_a_statute_with_no_space_after_its_labels():
+    text = "第一章总则\n第一条为了节水，制定本办法。\n第二条住户应当缴费。\n第一条规定的除外。\n第三条逾期的，催告。"
+    assert paths(text) == [["第一章总则", label] for label in ("第一条", "第二条", "第三条")]
+
+
+@pytest.mark.parametrize(
+    ("line", "label"),
+    [
+        ("Article 7. Rent is due.", "Article 7"),
+        ("ARTICLE IV\nRent is due.", "ARTICLE IV"),
+        ("Article 7 - Rent\nIt is due.", "Article 7"),
+        ("Article 7: Rent is due.", "Article 7"),
+        ("Section 2.01 Rent. It is due.", "Section 2.01"),
+        ("Section 12. (a) Rent is due.", "Section 12"),
+        ("§ 12a Rent is due.", "§ 12a"),
+        ("§12. Rent is due.", "§12"),
+        ("**Section 3.** Rent is due.", "Section 3"),
+        ("1.2. Rent is due.", "1.2"),
+        ('1.2\t"Rent" means money.', "1.2"),
+        ("1.2.3 Rent is due.", "1.2.3"),
+        ("1.2甲方应当付款。", "1.2"),
+        ("1.2 年度租金为十万元。", "1.2"),
+        ("第十条：甲方付款。", "第十条"),
+        ("第十条（付款）甲方付款。", "第十条"),
+        ("第十條 甲方付款。", "第十條"),
+    ],
+)
+def test_labels(line, label):
+    assert paths(f"Preamble.\n{line}") == [[], [label]]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Rent is due.\nSection 4 of this lease applies.",
+        "Rent is due.\nArticle 5, paragraph 2 applies.",
+        "Rent is due.\nSection 3(a) applies.",
+        "Rent is due.\nArticle 5.2 applies.",
+        "Rent is due as set out in\nSection 5. The tenant pays.",
+        "Rent is due, and a tenant who fails to pay it on the first day breaches\nSection 5. The lease ends.",
+        "Rent is due under Clause\n4.2 Payment Terms.",
+        "Rent rises by\n2.5 Percent a year.",
+        "The rate is:\n2.5 per cent.",
+        "Storage:\n1.5 GB a month.",
+        "Bring these:\n1. Passport\n2. Photograph\nand pay.",
+        "Rules:\n1. Noise\nKeep it down.\n2. Pets\nKeep none.",
+        "甲方付款。\n第三条不适用于乙方。",
+        "甲方付款。\n第三条 规定的除外。",
+        "甲方付款。\n第三章规定的除外",
+        "甲方应当依照本法\n第三条 付款。",
+        "违约金为租金的\n1.5 倍。",
+    ],
+)
+def test_references_wrapped_numbers_and_lists_start_nothing(rest):
+    label = "Article 1" if rest.isascii() else "第一条"
+    assert paths(f"{label} {rest}") == [[label]]
+
+
+def test_a_contract():
+    text = (
+        "1. Fees\n1.1 The buyer shall:\n1.2 pay on time; and\n1.3 keep receipts.\n\n"
+        "2. Governing Law\n\nEnglish law applies.\n\n3. Term\n3.1 One year.\n3.1.1 It renews.\n\n"
+        "4. Notices. Write to us."
+    )
+    assert paths(text) == [
+        ["1. Fees", "1.1"],
+        ["1. Fees", "1.2"],
+        ["1. Fees", "1.3"],
+        ["2. Governing Law"],
+        ["3. Term", "3.1"],
+        ["3. Term", "3.1", "3.1.1"],
+        ["4. Notices"],
+    ]
+
+
+def test_an_article_that_only_names_its_clauses_joins_the_first():
+    text = "ARTICLE I\nDEFINITIONS\n\nSection 1.01 Terms. None.\n\nArticle 2 Fees\n2.1 Pay.\n2.2 On time."
+    assert paths(text) == [
+        ["ARTICLE I DEFINITIONS", "Section 1.01"],
+        ["Article 2 Fees", "2.1"],
+        ["Article 2 Fees", "2.2"],
+    ]
+
+
+def test_patterns_and_the_documents_own_headings_form_one_outline():
+    text = "# 某法\n\n## 第一章 总则\n\n## 第一条 目的\n\n甲。\n\n第二条 乙。\n\n"
+    text += "```\n第九条 例\n```\n\n第二章 罚则\n\n第三条 丙。"
+    assert paths(text, format="markdown") == [
+        ["某法", "第一章 总则", "第一条 目的"],
+        ["某法", "第一章 总则", "第二条"],
+        ["某法", "第二章 罚则", "第三条"],
+    ]
+
+
+def test_the_parts_of_a_large_article_share_its_path():
+    assert paths("第一条 " + "甲方付款。" * 8, max_size=25) == [["第一条"]] * 2
+
+
+def test_a_table_of_contents_does_not_push_the_first_article_over_the_limit():
+    article = "第一章 总则\n第一条 " + "甲方付款。" * 10
+    contents = "".join(f"第{number}章 标题\n" for number in range(1, 11))
+    assert [chunk.text for chunk in chunks_of(contents + article, "legal", max_size=100)] == [contents.strip(), article]
