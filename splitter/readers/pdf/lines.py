@@ -19,6 +19,7 @@ SPACE = 0.15  # ems between two pieces of a line that make them two words
 WIDE_SPACE = 0.4  # the same between Chinese characters, which justification moves apart
 
 _PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
 
@@ -30,9 +31,7 @@ class TextLayer:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._font = ctypes.create_string_buffer(128)
-        # One at a time, because PDFium's whole text leaves some out, and then its offsets name the wrong characters.
-        codes = [raw.FPDFText_GetUnicode(self._page, index) for index in range(textpage.count_chars())]
-        self.text = with_bullets("".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes]))
+        self.text = with_bullets(_characters(textpage))
         self.words: list[Word] = []  # the upright ones, once `lines` has been called
 
     def lines(self) -> list[Line]:
@@ -77,9 +76,10 @@ class TextLayer:
 
     def _piece(self, words: list[tuple[int, int]], frame: Frame) -> Line | None:
         samples = self._samples(words[0][0], words[-1][1] - 1)
-        size, typical = sorted((self._size(index), index) for index in samples)[1]
+        sizes = {index: self._size(index) for index in set(samples)}
+        size, typical = sorted((sizes[index], index) for index in samples)[1]
         top = frame.point(*self._origin(typical))[1] - ASCENT * size
-        style = Style(round(size, 1), all(map(self._is_bold, samples)))
+        style = Style(round(size, 1), all(map(self._is_bold, sizes)))
         line = Line("", math.inf, top, -math.inf, top + size, style, frame.angle)
         for start, end in words:
             self._add_word(line, start, end, frame)
@@ -93,7 +93,7 @@ class TextLayer:
             blank = (left - line.right) / line.style.size
             if blank > 1:
                 line.gaps += (Gap(len(line.text), line.right, left),)
-            if blank > WIDE_SPACE or not self._only_spread(start, end):
+            if text.isascii() or blank > WIDE_SPACE or not self._only_spread(start, end):
                 line.text += " "
         line.text += text
         line.left, line.right = min(line.left, left), max(line.right, left, right)
@@ -109,8 +109,9 @@ class TextLayer:
 
     def _samples(self, first: int, last: int) -> list[int]:
         """Three characters that stand for a piece's style: not its bullet, nor a footnote's mark."""
-        found = [index for index in range(first, last + 1) if self.text[index].isalpha()] or [first]
-        return [found[0], found[len(found) // 2], found[-1]]
+        words = [word.span() for word in _LETTERS.finditer(self.text, first, last + 1)] or [(first, first + 1)]
+        start, end = words[len(words) // 2]
+        return [words[0][0], (start + end) // 2, words[-1][1] - 1]
 
     def _frame(self, first: int, last: int) -> Frame:
         raw.FPDFText_GetMatrix(self._page, first, self._matrix)
@@ -148,3 +149,13 @@ class TextLayer:
         # Most Chinese fonts have no bold, so word processors stroke the outline too.
         mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(self._page, index))
         return bool(mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+
+
+def _characters(textpage: pdfium.PdfTextPage) -> str:
+    """One for each of PDFium's indexes. Its whole text is quicker to get, but may leave some out."""
+    count = textpage.count_chars()
+    whole: str = textpage.get_text_range(errors="surrogatepass")
+    if len(whole) == count:
+        return whole.replace("\ufffe", HYPHEN)
+    codes = (raw.FPDFText_GetUnicode(textpage.raw, index) for index in range(count))
+    return "".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes])
