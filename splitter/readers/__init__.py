@@ -2,12 +2,15 @@
 
 import hashlib
 
-from splitter.readers import decoding, detection, formats, limits
+from splitter.readers import detection, formats, limits
+from splitter.readers.builder import Builder
+from splitter.readers.decoding import decode, storable
 from splitter.readers.file import MAX_SOURCE_BYTES, File
 from splitter.splitting.document import Document
 from splitter.splitting.errors import SplitError
 
-__all__ = ["File", "read", "read_string"]
+# `Builder`, `Document` and `decode` are here for plug-ins.
+__all__ = ["Builder", "Document", "File", "decode", "read", "read_string"]
 
 
 def read(file: File) -> Document:
@@ -29,7 +32,7 @@ def read_string(
     """
     data = text.encode("utf-8", "surrogatepass")
     limits.check_source(len(data), max_bytes)
-    text = decoding.storable(text)
+    text = storable(text)
     name = detection.detect_string(format, filename)
     if name == "text":
         document = Document(text, "text")

@@ -15,7 +15,7 @@ from splitter.splitting.errors import SplitError
 
 Ancestors = tuple[Element, ...]
 
-_BLOCK = 2**15  # small enough that the elements of one block die young, which spares the garbage collector
+_BLOCK = 2**13  # small enough that the elements of one block die young, which spares the garbage collector
 _ENCRYPTED = 1  # a member's flag bit
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # What the ZIP and XML libraries raise, and what a missing part or a malformed attribute does.

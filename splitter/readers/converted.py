@@ -1,8 +1,9 @@
 """Settle a document's scanned pages: put a converter's answer in their place, or go on without them."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from splitter.readers.builder import GAP
@@ -30,38 +31,40 @@ def with_text(document: Document, text: str) -> Document:
 
 def with_pages(document: Document, pages: list[str]) -> Document:
     """Entry N stands for page N, unless that page has text of its own. A scan with no entry gets a warning."""
-    own = _page_texts(document)
-    keeps = _has_own_text(document)
-    result = replace(document, headings=[], tables=[], code_blocks=[])
-    pieces: list[str] = []
-    starts: list[int] = []
-    answered: set[int] = set()
-    length = 0
-    # An image may have more frames than its reader counted.
-    count = max(len(own), len(pages)) if document.format == "image" else len(own)
-    for index in range(count):
-        piece = own[index] if index < len(own) else ""
-        if index < len(pages) and pages[index].strip() and not (index < len(own) and keeps[index]):
-            answer = _parse(pages[index].rstrip())
-            if length and not pieces[-1].endswith(GAP):
-                pieces.append(GAP)
-                length += len(GAP)
-            result.headings += [_moved(block, length) for block in answer.headings]
-            result.tables += [_moved(block, length) for block in answer.tables]
-            result.code_blocks += [_moved(block, length) for block in answer.code_blocks]
-            piece = answer.text + GAP
-            answered.add(index)
-        starts.append(length)
-        if piece:
-            pieces.append(piece)
-            length += len(piece)
-    result.text = "".join(pieces).removesuffix(GAP)
-    result.page_starts = [min(start, len(result.text)) for start in starts]
-    old = document.page_starts or [0]
-    result.headings = sorted(result.headings + _kept(document.headings, old, starts, answered))
-    result.tables = sorted(result.tables + _kept(document.tables, old, starts, answered))
-    result.code_blocks = sorted(result.code_blocks + _kept(document.code_blocks, old, starts, answered))
+    if document.format == "image":  # a TIFF may hold many pages
+        document = replace(document, page_starts=[0] * max(len(pages), 1))
+    entries = enumerate(zip(pages, _has_own_text(document), strict=False))
+    answers = {index: _parse(text.rstrip()) for index, (text, has_own) in entries if text.strip() and not has_own}
+    pieces = _with_answers(_page_texts(document), answers)
+    text = "".join(pieces).removesuffix(GAP)
+    starts = [min(start, len(text)) for start in accumulate(map(len, pieces[:-1]), initial=0)]
+
+    def gathered(blocks_of: Callable[[Document], list[_Block]]) -> list[_Block]:
+        added = [_moved(block, starts[index]) for index, answer in answers.items() for block in blocks_of(answer)]
+        return sorted(added + _kept(blocks_of(document), document.page_starts or [0], starts, set(answers)))
+
+    result = replace(
+        document,
+        text=text,
+        page_starts=starts,
+        headings=gathered(lambda source: source.headings),
+        tables=gathered(lambda source: source.tables),
+        code_blocks=gathered(lambda source: source.code_blocks),
+    )
     return _warned(result, [page for page in document.scanned_pages if page > len(pages)])
+
+
+def _with_answers(pieces: list[str], answers: dict[int, Document]) -> list[str]:
+    """Each page's text, with a blank line on both sides of an answer."""
+    last = None  # the latest page with any text
+    for index in range(len(pieces)):
+        if index in answers:
+            pieces[index] = answers[index].text + GAP
+            if last is not None:
+                pieces[last] = pieces[last].rstrip("\n") + GAP
+        if pieces[index]:
+            last = index
+    return pieces
 
 
 def _parse(text: str) -> Document:

@@ -61,7 +61,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
         try:
             yield next(reader)
         except csv.Error:
-            if reader.line_num > start + 1 or lines[start].count('"') % 2:
+            if reader.line_num > start + 1 or separator == "\t":
                 raise _OpenQuoteError(start + 1) from None
             # Text after a closing quote, as in `"Big" Bob`, harms no other row.
             yield next(csv.reader([lines[start]], delimiter=separator, skipinitialspace=True))
@@ -76,7 +76,9 @@ def _separator(lines: list[str]) -> str:
 
 def _even_rows(lines: list[str], separator: str) -> int:
     reader = csv.reader((f"{line}\n" for line in lines if line), delimiter=separator, skipinitialspace=True)
-    widths = list(dropwhile(lambda width: width < 2, map(len, islice(reader, _SAMPLE))))  # from below any title
+    widths = list(map(len, islice(reader, _SAMPLE)))
+    below_title = list(dropwhile(lambda width: width < 2, widths))
     cut = Counter(width for width in widths if width > 1)
     # A character that few rows have is part of their text.
-    return max(cut.values()) if 2 * cut.total() > len(widths) else 0
+    is_rare = 2 * cut.total() < len(below_title) or (cut.total() == 1 and widths[0] < 2)
+    return 0 if is_rare else max(cut.values(), default=0)

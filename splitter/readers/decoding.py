@@ -16,7 +16,7 @@ def decode(file: File) -> tuple[str, str]:
     """The file's text, with no byte-order mark and with `\\n` line ends, and the name of its encoding."""
     encoding = file.encoding or _detect(file.data)
     try:
-        text = file.data.decode(encoding or "utf-8")
+        text = file.data.decode(encoding or "utf-8", "surrogatepass")
     except UnicodeError as error:
         if encoding is None:
             raise _binary() from None
@@ -45,11 +45,12 @@ def storable(text: str) -> str:
 
 
 def _detect(data: bytes) -> str | None:
+    """None for control characters, of which a short text needs only one."""
     import chardet  # a tenth of a second, which jobs given as strings never pay
 
-    return chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=not data.isascii(), compat_names=False)[
-        "encoding"
-    ]
+    # It reads only the start unless told otherwise, and would call ASCII by the name of its superset.
+    guess = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=not data.isascii(), compat_names=False)
+    return guess["encoding"]
 
 
 def _binary() -> SplitError:

@@ -21,8 +21,7 @@ def detect(file: File) -> str:
         labelled = map(formats.named, _labels(file.format, file.filename, file.content_type))
         return next((name for name in labelled if name and name not in FORMATS), found)
     name = _labelled(file.format, file.filename, file.content_type)
-    # A page's opening tag is a weak signature: source files have it too, and a sender may want the markup kept.
-    if found == "html" and not (name in ("code", "markdown") or (file.format and not _is_binary(name))):
+    if found == "html" and not _outranks_markup(name, file.format):
         return "html"
     if name == "xls":
         # Web applications export tables as HTML or delimited text under Excel's extension and media type.
@@ -43,6 +42,13 @@ def detect_string(format: str | None, filename: str | None) -> str:
 
 def language(format: str | None, filename: str | None, content_type: str | None = None) -> str | None:
     return next((LANGUAGES[label] for label in _labels(format, filename, content_type) if label in LANGUAGES), None)
+
+
+def _outranks_markup(name: str | None, format: str | None) -> bool:
+    """A page's opening tag is a weak signature: source files have it too, and a sender may want the tags kept."""
+    if name is None or _is_binary(name):
+        return False
+    return bool(format) or name in ("code", "markdown") or name not in FORMATS
 
 
 def _labelled(format: str | None, filename: str | None, content_type: str | None = None) -> str | None:

@@ -63,7 +63,7 @@ def _lines(value: _Value, path: str, depth: int) -> Iterator[str]:
 
 
 def _record(value: _Value, path: str, depth: int) -> Iterator[str]:
-    apart = [_BREAK] if isinstance(value, tuple) else []
+    apart = [_BREAK] if isinstance(value, tuple) and value else []
     yield from chain(apart, _lines(value, path[-_LONGEST_PATH:], depth + 1), apart)
 
 

@@ -26,8 +26,12 @@ class CellCount:
 
     def add(self, count: int) -> None:
         self._count += count
-        if self._count > MAX_CELLS:
-            raise too_large("the document's tables have too many cells", MAX_CELLS)
+        check_cells(self._count)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise too_large("the document's tables have too many cells", MAX_CELLS)
 
 
 def check_characters(count: int) -> None:

@@ -17,6 +17,8 @@ _OFFICE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table", "text")
 )
 _ROW, _CELL, _PARAGRAPH = f"{_TABLE}table-row", f"{_TABLE}table-cell", f"{_TEXT}p"
+_ROW_REPEATS, _CELL_REPEATS = f"{_TABLE}number-rows-repeated", f"{_TABLE}number-columns-repeated"
+_DATE = f"{_OFFICE}date-value"
 _SPACES = {f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"}
 _MANIFEST = "META-INF/manifest.xml"
 
@@ -33,7 +35,6 @@ def read(file: File) -> Document:
             remarks: list[str] = []
             number = 0
             for _, element in found:
-                limits.check_nesting(element)
                 remarks += _remarks(element)
                 if element.tag == _ROW:
                     number = _add_row(sheet, number, element)
@@ -48,13 +49,13 @@ def _table(found: tuple[Ancestors, Element]) -> Element | None:
 
 def _add_row(sheet: Sheet, number: int, row: Element) -> int:
     """Returns the next row's number. Empty cells and rows are repeated to the sheet's edges, so they are not made."""
-    repeats = max(int(row.get(f"{_TABLE}number-rows-repeated", 1)), 1)
+    repeats = max(int(row.get(_ROW_REPEATS, 1)), 1)
     cells: list[str] = []
     column = 0
     for cell in row:
-        width = max(int(cell.get(f"{_TABLE}number-columns-repeated", 1)), 1)
-        if cell.tag == _CELL and (text := _cell(cell)).strip():
-            limits.CellCount().add((column + width) * repeats)
+        width = max(int(cell.get(_CELL_REPEATS, 1)), 1)
+        if cell.tag == _CELL and (text := _cell(cell)):
+            limits.check_cells((column + width) * repeats)
             cells += [""] * (column - len(cells)) + [text] * width
         column += width
     for offset in range(repeats if cells else 0):
@@ -63,9 +64,9 @@ def _add_row(sheet: Sheet, number: int, row: Element) -> int:
 
 
 def _cell(cell: Element) -> str:
-    if date := cell.get(f"{_OFFICE}date-value"):
+    if date := cell.get(_DATE):
         return write_iso(date)
-    if shown := " ".join(map(_text, cell.findall(_PARAGRAPH))):
+    if shown := "\n".join(map(_paragraph, cell.findall(_PARAGRAPH))):
         return shown
     if stored := cell.get(f"{_OFFICE}value"):  # from a program that writes no displayed text
         return number_writer("0.##%" if cell.get(f"{_OFFICE}value-type") == "percentage" else "General")(stored)
@@ -77,7 +78,14 @@ def _remarks(element: Element) -> Iterator[str]:
     holders = (
         [element] if element.tag != _ROW else [part for cell in element for part in cell if part.tag != _PARAGRAPH]
     )
-    return (_text(paragraph) for holder in holders for paragraph in holder.iter(_PARAGRAPH))
+    return (_paragraph(paragraph) for holder in holders for paragraph in holder.iter(_PARAGRAPH))
+
+
+def _paragraph(paragraph: Element) -> str:
+    if not len(paragraph):
+        return paragraph.text or ""
+    limits.check_nesting(paragraph)
+    return _text(paragraph)
 
 
 def _text(element: Element) -> str:

@@ -13,8 +13,6 @@ from splitter.readers.sheets.numbers import BUILT_IN, Writer, number_writer
 from splitter.splitting.document import Document
 from splitter.splitting.errors import SplitError
 
-_FIRST_OWN_FORMAT = 164  # below it, xlrd fills in American formats where the file defines none
-
 
 def read(file: File) -> Document:
     try:
@@ -53,14 +51,15 @@ def _read(file: File) -> Document:
 
 
 def _writer(book: xlrd.Book, key: int) -> Writer:
-    own = book.format_map[key].format_str if key in book.format_map else None
-    code = BUILT_IN.get(key, own) if key < _FIRST_OWN_FORMAT else own
+    code = book.format_map[key].format_str if key in book.format_map else None
+    if code == xlrd.formatting.std_format_strings.get(key):  # not from the file: xlrd assumes American currency
+        code = BUILT_IN.get(key)
     return number_writer(code or "General", bool(book.datemode))
 
 
 def _text(cell: xlrd.sheet.Cell, writers: dict[int, Writer]) -> str:
     if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-        return (writers.get(cell.xf_index or 0) or number_writer("General"))(repr(cell.value))
+        return (writers.get(cell.xf_index or 0) or number_writer("General"))(repr(cell.value).removesuffix(".0"))
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return "TRUE" if cell.value else "FALSE"
     if cell.ctype == xlrd.XL_CELL_ERROR:

@@ -7,7 +7,7 @@ from splitter.readers.docx.notes import REFERENCES, Notes
 from splitter.readers.docx.styles import Styles
 from splitter.readers.numerals import superscript
 from splitter.readers.office.equations import equation
-from splitter.readers.office.names import M, W
+from splitter.readers.office.names import W16, M, W
 
 _RUN, _TEXT, _RUN_SETTINGS = f"{W}r", f"{W}t", f"{W}rPr"
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
@@ -81,6 +81,8 @@ class Runs:
             return self._field(element)
         if tag == f"{W}sym":
             return _SYMBOLS.get(element.get(f"{W}font", ""), {}).get(int(element.get(f"{W}char", "0"), 16) & 0xFF, "")
+        if tag == f"{W16}symEx":  # an emoji
+            return chr(int(element.get(f"{W16}char", "20"), 16))
         if tag == f"{M}oMath":
             return equation(element)
         if tag in REFERENCES:

@@ -14,7 +14,11 @@ from splitter.readers.html.flow import Flow
 from splitter.splitting.document import Document
 
 # HTML ignores the slash in XHTML's `<title/>` or `<script/>`, which then swallows the page.
-_SELF_CLOSED = re.compile(r"<(?!(?:br|body|html)\b)([a-z][\w:-]*+)(\s[^<>]*)?/>", re.IGNORECASE)
+# Scripts and comments are matched only to be passed over.
+_SELF_CLOSED = re.compile(
+    r"<(?!(?:br|body|html)\b)(?P<name>[a-z][\w:-]*+)(?:\s[^<>]*)?/>|<script\b.*?(?:</script|\Z)|<!--.*?(?:-->|\Z)",
+    re.IGNORECASE | re.DOTALL,
+)
 _CONTAINER = re.compile(r"<(/?)(?:div|section|article|blockquote|center|fieldset|figure|table|[uod]l)\b", re.IGNORECASE)
 
 
@@ -28,7 +32,7 @@ def read(file: File) -> Document:
 
 
 def parse(markup: str) -> list[Block]:
-    markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    markup = _SELF_CLOSED.sub(lambda tag: f"{tag[0][:-2]}></{tag['name']}>" if tag["name"] else tag[0], markup)
     # Measured before parsing, since it is the parser that deep nesting stalls.
     depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(markup))
     limits.check_depth(max(depths, default=0), limits.MAX_HTML_DEPTH)

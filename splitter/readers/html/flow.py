@@ -86,6 +86,7 @@ class Flow:
 
     def _contents(self, node: LexborNode) -> Generator[LexborNode, None, list[Block]]:
         self._end_paragraph()
+        self._label = self._label.removeprefix(f"{BULLET} ")  # a number belongs in a heading, but no bullet does
         outer, self._blocks = self._blocks, []
         yield from self._block(node)
         inner, self._blocks = self._blocks, outer

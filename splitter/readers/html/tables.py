@@ -47,6 +47,7 @@ def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
     for number, row in enumerate(rows):
         line: list[str] = []
         for cell in row:
+            before = len(line)
             while covered_until.get(len(line), 0) > number:
                 line.append("")
             width = min(max(cell.columns, 1), _WIDEST_SPAN)
@@ -54,8 +55,7 @@ def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
                 end = number + cell.rows if cell.rows > 0 else len(rows)
                 covered_until.update(dict.fromkeys(range(len(line), len(line) + width), end))
             line += [flatten(cell.blocks)] + [""] * (width - 1)
-            count.add(width)
-        count.add(max(len(line) - sum(max(cell.columns, 1) for cell in row), 0))
+            count.add(len(line) - before)
         lines.append(line)
     return Grid(_trimmed(lines), _header_rows(rows))
 

@@ -24,7 +24,7 @@ def chart_table(chart: Element) -> Grid:
         labels = _points(one, "cat") or _points(one, "xVal")
         for index, value in (_points(one, "val") or _points(one, "yVal")).items():
             rows.setdefault((index, labels.get(index, "")), {})[column] = value
-    limits.CellCount().add(len(rows) * len(series))
+    limits.check_cells(len(rows) * len(series))
     names = [one.findtext(f"{C}tx//{C}v", "") for one in series]
     body = [[key[1], *(rows[key].get(column, "") for column in range(len(series)))] for key in sorted(rows)]
     return Grid([["", *names], *body], header_rows=int(any(names)))

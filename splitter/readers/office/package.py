@@ -33,7 +33,10 @@ class Part:
         raise damaged(f"{self.name} names a part that is missing")
 
     def related(self, kind: str) -> "Part | None":
-        return next((self.linked(id) for id, link in self._links.items() if link.kind == kind), None)
+        """Some programs write the styles or the shared strings under the usual name, and no link to them."""
+        usual = posixpath.join(posixpath.dirname(self.name), f"{kind}.xml")
+        name = next((link.target for link in self._links.values() if link.kind == kind), usual)
+        return Part(self.archive, name) if name in self.archive else None
 
     def parse_related(self, kind: str) -> Element:
         """An empty element if there is no such part."""

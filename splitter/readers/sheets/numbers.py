@@ -37,10 +37,11 @@ _GENERAL = ("general", "g/通用格式", "@")
 _DIGITS = frozenset("0#?")
 _NUMERIC = _DIGITS | {".", ","}
 _LONGEST_CODE = 255  # Excel's own limit
+_REMEMBERED = 2048  # values for each format: dates and rates repeat down a column
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)  # room for any float at any number of decimals
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)
 def number_writer(code: str, from_1904: bool = False) -> Writer:
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(code[:_LONGEST_CODE]):
@@ -48,9 +49,7 @@ def number_writer(code: str, from_1904: bool = False) -> Writer:
             sections.append([])
         else:
             sections[-1].append(token)
-    tokens = [token.lower() for token in sections[0]]
-    letters = "".join(token for token in tokens if token in ("y", "m", "d", "h", "s") or _ELAPSED.fullmatch(token))
-    if letters and "#" not in tokens and ("0" not in tokens or "s" in letters):
+    if letters := _date_letters(sections[0]):
         return _or_as_stored(lambda stored: write_date(float(stored), letters, from_1904))
     conditional = any(token[:2] in ("[<", "[>", "[=") for section in sections for token in section)
     if conditional or code.lower() in _GENERAL:
@@ -58,9 +57,18 @@ def number_writer(code: str, from_1904: bool = False) -> Writer:
     return _or_as_stored(partial(_signed, [_section(section) for section in sections[:2]]))
 
 
+def _date_letters(tokens: list[str]) -> str:
+    """Empty unless the format is that of a date or a time. In Chinese Excel, `aaa` is the day of the week."""
+    plain = "".join(token for token in map(str.lower, tokens) if len(token) == 1 or _ELAPSED.fullmatch(token))
+    if _DIGITS.intersection(re.sub(r"s]?[.,]0+", "s", plain)):  # only seconds have decimals
+        return ""
+    return re.sub(r"[^ymdhs\[]", "", plain.replace("aaa", "d"))
+
+
 def _or_as_stored(write: Writer) -> Writer:
     """For what no format can show: text in a number's place, or a date after the year 9999."""
 
+    @lru_cache(maxsize=_REMEMBERED)
     def safely(stored: str) -> str:
         try:
             return write(stored)
@@ -114,6 +122,8 @@ def _decimal_writer(shape: str, percents: int) -> Writer:
 
     def write(stored: str) -> str:
         number = _EXACT.quantize(Decimal(_general(stored)).scaleb(power), step)
+        if padded <= 1 and fixed == len(fraction):
+            return format(number, style)
         integer, _, decimals = format(number, style).partition(".")
         decimals = decimals[:fixed] + decimals[fixed:].rstrip("0")
         return integer.zfill(padded) + (f".{decimals}" if decimals else "")

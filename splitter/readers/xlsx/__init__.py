@@ -35,10 +35,10 @@ def read(file: File) -> Document:
 
 
 def _refuse_early(parts: list[Part]) -> None:
-    """Counting the end tags of cells takes a fiftieth of the time of reading them."""
+    """Counting the end tags of cells is far quicker than reading them."""
     if sum(part.archive.size(part.name) for part in parts) > limits.MAX_CELLS * _SHORTEST_CELL:
         count = limits.CellCount()
-        for part in parts:
+        for part in {part.name: part for part in parts}.values():
             for block in part.archive.blocks(part.name):
                 count.add(block.count(b"</c>"))
 
@@ -48,7 +48,7 @@ def _sheet(part: Part, cells: Cells, count: limits.CellCount) -> Sheet:
     number = 0
     for _, element in part.archive.stream(part.name, (_ROW, _MERGE)):
         if element.tag == _ROW:
-            number = int(element.get("r") or number + 1)
+            number = max(int(element.get("r") or 0), number + 1)
             sheet.add(number, cells.row(element))
         elif ":" in (area := element.get("ref", "")):
             (top, left), (bottom, right) = map(position, area.split(":"))

@@ -29,27 +29,23 @@ class Cells:
         cells: list[str] = []
         column = -1
         for cell in row:
-            reference = cell.get("r")
+            get = cell.get
+            reference, kind, stored = get("r"), get("t", "n"), cell.findtext(_VALUE)
             column = _column(reference.rstrip(digits)) if reference else column + 1
-            if len(cell) and (text := self._text(cell)):
-                if column == len(cells):
-                    cells.append(text)
-                else:
-                    cells += [""] * (column + 1 - len(cells))
-                    cells[column] = text
+            if not stored:
+                text = _without_value(cell, kind)
+            elif kind == "s":
+                text = self._strings[int(stored)]
+            elif kind == "n":
+                text = self._writers.get(get("s", "0"), self._general)(stored)
+            else:
+                text = _other_value(stored, kind)
+            if text and column == len(cells):
+                cells.append(text)
+            elif text:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
         return cells
-
-    def _text(self, cell: Element) -> str:
-        kind, stored = cell.get("t", "n"), cell.findtext(_VALUE)
-        if not stored:
-            return _without_value(cell, kind)
-        if kind == "n":
-            return self._writers.get(cell.get("s", "0"), self._general)(stored)
-        if kind == "s":
-            return self._strings[int(stored)]
-        if kind == "b":
-            return "TRUE" if stored in ("1", "true") else "FALSE"
-        return write_iso(stored) if kind == "d" else _unescaped(stored)
 
 
 def rich_text(item: Element) -> str:
@@ -64,6 +60,12 @@ def position(reference: str) -> tuple[int, int]:
     """`B3` is row 3 and column 1."""
     letters = reference.rstrip(digits)
     return int(reference[len(letters) :]), _column(letters)
+
+
+def _other_value(stored: str, kind: str) -> str:
+    if kind == "b":
+        return "TRUE" if stored in ("1", "true") else "FALSE"
+    return write_iso(stored) if kind == "d" else _unescaped(stored)
 
 
 def _without_value(cell: Element, kind: str) -> str:

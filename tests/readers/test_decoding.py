@@ -1,0 +1,43 @@
+import pytest
+
+from tests.readers.samples import document, refusal
+
+CHINESE = "本合同自双方签字之日起生效，有效期为三年。\n任何一方不得擅自变更。"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((CHINESE, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030")),
+        ("Terms of sale\nNo refunds.", "utf-16-le"),
+        ("本契約自雙方簽字之日起生效，有效期間為三年。\n任何一方不得擅自變更。", "big5"),
+        ("この契約は署名の日から三年間有効とする。\n変更には双方の同意が必要です。", "shift_jis"),
+        ("The café’s “final” price is 15 €.\nAsk José for a résumé.", "cp1252"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_reads_alike_however_it_was_saved(text, encoding, line_end):
+    data = text.replace("\n", line_end).encode(encoding)
+    found = document(data, "a.txt")
+    assert found.text == text
+    assert data.decode(found.encoding).replace(line_end, "\n") == text
+
+
+def test_the_whole_file_decides_its_encoding():
+    text = "plain words " * 30_000 + CHINESE
+    assert document(text.encode()).text == text
+
+
+def test_a_given_encoding_overrides_detection():
+    assert document("é".encode(), encoding="Latin-1").text == "Ã©"
+    assert document("\ufeffé".encode(), encoding="utf-8").text == "é"
+
+
+def test_a_wrong_encoding_is_named():
+    assert refusal(CHINESE.encode("gbk"), encoding="utf-8").code == "unreadable"
+    assert refusal("a", encoding="klingon").code == refusal("a", encoding="base64").code == "invalid_request"
+
+
+def test_nul_and_lone_surrogates_become_spaces():
+    assert document(b"Read on\0Monday").text == "Read on Monday"
+    assert document("a\ud800b".encode("utf-16", "surrogatepass"), encoding="utf-16").text == "a b"
