@@ -42,6 +42,8 @@ def main() -> None:
         uvloop.run(run(options))
     except (BenchmarkError, DevError) as error:
         sys.exit(f"The benchmark stopped: {error}")
+    except KeyboardInterrupt:
+        sys.exit("The benchmark was interrupted")
 
 
 if __name__ == "__main__":

@@ -68,9 +68,11 @@ class Site:
 
         await self.until(has_them, f"{messages} messages and {consumers} consumers in {name}")
 
-    async def clear(self) -> None:
+    def kill_programs(self) -> None:
         for program in self.programs:
             program.kill()
+
+    async def delete_queues(self) -> None:
         for queue in self.topology.jobs, self.topology.dead, self.results:
             await self.channel.queue_delete(queue)
 
@@ -96,8 +98,11 @@ class Testbed:
             channel = await broker.channel(on_return_raises=True)
             site = Site(Topology(name), url, self.rabbitmq.url, database, channel, folders.make(self.folder / name))
             await site.declare()
-            opened.push_async_callback(site.clear)
-            yield site
+            try:
+                yield site
+            finally:
+                site.kill_programs()
+            await site.delete_queues()
 
 
 @asynccontextmanager

@@ -12,6 +12,7 @@ import orjson
 import uvloop
 from aiormq.abc import AbstractChannel, DeliveredMessage
 from procrastinate import App, JobContext, PsycopgConnector
+from psycopg import AsyncConnection
 from psycopg_pool import AsyncConnectionPool
 
 from splitter.broker.consumer import PREFETCH
@@ -57,17 +58,21 @@ async def bridge(channel: AbstractChannel) -> None:
         await channel.basic_ack(batch[-1].delivery_tag or 0, multiple=True, wait=False)
 
 
+async def autocommit(connection: AsyncConnection) -> None:
+    await connection.set_autocommit(True)
+
+
 async def main(concurrency: int) -> None:
     consuming, publishing = [await aiormq.connect(os.environ["SPLITTER_AMQP_URL"]) for _ in range(2)]
     context = {"channel": await publishing.channel(on_return_raises=True)}
     # Its own pool would add three round trips to each statement: a check, BEGIN and COMMIT.
-    pool = AsyncConnectionPool(os.environ["SPLITTER_DATABASE_URL"], kwargs={"autocommit": True}, open=False)
+    pool = AsyncConnectionPool(os.environ["SPLITTER_DATABASE_URL"], configure=autocommit, open=False)
     async with pool, app.open_async(pool):
         await app.schema_manager.apply_schema_async()
-        await asyncio.gather(
-            app.run_worker_async(concurrency=concurrency, additional_context=context),
-            bridge(await consuming.channel()),
-        )
+        bridging = asyncio.create_task(bridge(await consuming.channel()))
+        working = asyncio.create_task(app.run_worker_async(concurrency=concurrency, additional_context=context))
+        [ended, *_], _ = await asyncio.wait([bridging, working], return_when=asyncio.FIRST_COMPLETED)
+        ended.result()  # neither should end, so show why it did
 
 
 if __name__ == "__main__":
