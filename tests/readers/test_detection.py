@@ -142,6 +142,7 @@ def test_a_string_in_another_format_is_read():
 def test_a_string_loads_no_reader_library_and_looks_for_no_plug_in():
     program = (
         "import sys; from splitter.readers import plugins, read_string; read_string('a', filename='a.txt');"
-        "print({'chardet', 'selectolax', 'xlrd', 'pypdfium2'} & set(sys.modules), plugins.installed.cache_info().misses)"
+        "print({'chardet', 'selectolax', 'xlrd', 'pypdfium2'} & set(sys.modules),"
+        "plugins.installed.cache_info().misses)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set() 0"

@@ -2,7 +2,8 @@ from tests.readers.samples import blocks, refusal
 
 
 def test_values_have_their_paths_and_records_are_paragraphs():
-    text = r'{"shop": "\u8336", "items": [{"price": 1.50, "tags": ["a", "b"]}, {"size": {"cm": 3}, "ok": true}], "n": null}'
+    text = r'{"shop": "\u8336", "items": [{"price": 1.50, "tags": ["a", "b"]}, '
+    text += '{"size": {"cm": 3}, "ok": true}], "n": null}'
     expected = ["shop: 茶", "items.price: 1.50\nitems.tags: a, b", "items.size.cm: 3\nitems.ok: true", "n: null"]
     assert blocks(text, "a.json") == expected
 

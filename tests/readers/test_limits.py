@@ -5,6 +5,7 @@ from splitter.splitting.errors import SplitError
 from tests.readers.samples import document, docx, links, ods, paragraph, pptx, raw_xlsx, refusal, unzipped, xml, zipped
 
 CELL = "<table:table-cell {}><text:p>x</text:p></table:table-cell>"
+ENDLESS = 'table:number-columns-repeated="999999999"'
 NESTED = {
     "a.json": lambda depth: "[" * depth + '"x"' + "]" * depth,
     "a.docx": lambda depth: docx("<w:sdt>" * depth + paragraph("x") + "</w:sdt>" * depth),
@@ -58,9 +59,7 @@ def test_html_may_nest_deeper():
 @pytest.mark.parametrize(
     "data",
     [
-        ods(
-            Data=f"<table:table-row>{CELL.format('table:number-columns-repeated=' + repr('999999999'))}</table:table-row>"
-        ),
+        ods(Data=f"<table:table-row>{CELL.format(ENDLESS)}</table:table-row>"),
         ods(Data=f'<table:table-row table:number-rows-repeated="999999999">{CELL.format("")}</table:table-row>'),
         docx('<w:tbl><w:tr><w:tc/><w:tc><w:tcPr><w:gridSpan w:val="999999999"/></w:tcPr></w:tc></w:tr></w:tbl>'),
     ],
