@@ -15,7 +15,7 @@ CJK = r"\u3040-\u30ff\u3400-\u9fff"
 _STOP = re.compile(rf"[{_STOPS}](?![{_STOPS}])(?!(?<=[.!?])(?:[0-9A-Za-z]| [.,;]))")
 _LATIN_END = re.compile(
     rf"""(?P<closers>(?:[{_CLOSERS}"'*_]|[“‘«](?=\s)|\[\^?\d{{1,3}}\]|[ \xa0\u202f]»){{0,8}}+)
-        (?:\s++(?P<next>\w{{1,12}}|\S)|(?<![.…])(?=[{CJK}])|(?<=[{CJK}]\.)(?=[{CJK}]))""",
+        (?:\s++(?P<next>\w{{1,12}}|\S)|(?<![.…])(?=[“「『（《]?[{CJK}])|(?<=[{CJK}]\.)(?=[{CJK}]))""",
     re.VERBOSE,
 ).match
 # After a quotation, a comma or a Japanese quoting particle carries the sentence on.

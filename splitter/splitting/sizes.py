@@ -5,6 +5,7 @@ from collections.abc import Callable
 _FIRST_RATE = 4.0  # characters a token, until the text has shown its own
 _MEMORY = 0.5  # the weight that earlier counts keep in the rate
 _AIM = 0.98  # a little short of the limit, as a miss costs a second count
+_ROUNDING = 2  # tokens; under a small limit, the rate is too coarse to aim short
 _SLACK = 8  # a word cut short can take a few more tokens than the whole word
 
 
@@ -54,11 +55,11 @@ class Tokens:
         return int(size * self._characters / self._tokens)
 
     def reach(self, context: str, start: int) -> int:
-        return start + int(self.length(self.limit) * _AIM) - len(context)
+        return start + self.length(int(self.limit * _AIM) + _ROUNDING) - len(context)
 
     def horizon(self, start: int, end: int) -> int:
         span = self.length(self.limit + _SLACK) * 5 // 4 + 1
-        while start + span < end and self.count(self._text[start : start + span]) <= self.limit + _SLACK:
+        while start + span < end and self._learn(self._text[start : start + span]) <= self.limit + _SLACK:
             span *= 2
         return min(start + span, end)
 
