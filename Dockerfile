@@ -28,8 +28,8 @@ RUN apt-get update \
 USER 10001
 EXPOSE 8090
 HEALTHCHECK --interval=10s --timeout=5s \
-    CMD ["python", "-c", "import socket; socket.create_connection(('127.0.0.1', 8090), 4)"]
-CMD ["splitter", "ocr", "--help"]
+    CMD ["python", "-c", "import http.client; c = http.client.HTTPConnection('127.0.0.1', 8090, timeout=4); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
+CMD ["splitter", "ocr", "--host", "0.0.0.0"]
 
 FROM runtime AS service
 ENV SPLITTER_HTTP_HOST=0.0.0.0 \

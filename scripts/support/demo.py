@@ -1,13 +1,13 @@
 """Runs `splitter submit` against a running `splitter dev`, or else against servers that last as long as it does."""
 
 import os
-import subprocess
+import signal
 import sys
 from pathlib import Path
 
 from splitter.dev import folders, running
 from splitter.dev.errors import DevError
-from splitter.dev.process import interrupt_on_stop_signals
+from splitter.dev.process import Process, interrupt_on_stop_signals
 from splitter.dev.stack import run_stack
 
 SAMPLE = [str(Path(__file__).with_name("sample.md")), "--rule", "legal"]
@@ -16,7 +16,11 @@ SAMPLE = [str(Path(__file__).with_name("sample.md")), "--rule", "legal"]
 def submit(urls: running.Urls, arguments: list[str]) -> int:
     """Our URLs replace any in the environment, so that a demonstration never reaches a real deployment."""
     command = [sys.executable, "-m", "splitter", "submit", *arguments]
-    return subprocess.run(command, env=os.environ | urls.variables()).returncode
+    client = Process(command, env=os.environ | urls.variables())
+    try:
+        return client.wait()
+    finally:
+        client.stop(signal.SIGINT)
 
 
 def main(arguments: list[str]) -> int:
