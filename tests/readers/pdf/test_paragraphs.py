@@ -63,10 +63,14 @@ def test_a_raised_mark_does_not_break_its_line():
 
 
 def test_a_line_break_that_pdfium_misses_is_found():
-    """Some producers set huge fonts and scale them down, which misleads PDFium's own test for a new line."""
-    rows = [("公司报告期不存在证券投资。", 120, 180), ("六、衍生品投资情况", 150, 240), ("本期没有投资。", 180, 180)]
-    page = "".join(text(row, y=y, size=size, turn="0.05 0 0 0.05") for row, y, size in rows)
-    assert blocks(page) == [row for row, _, _ in rows]
+    """Characters drawn singly, in a huge font scaled down, on a page that is mostly narrow, look vertical to it."""
+    rows = ["公司没有证券投资。", "本期没有对外担保。"] * 5
+    page = "".join(
+        text(character, x=72 + 9 * column, y=200 + 11 * at, size=180, turn="0.05 0 0 0.05")
+        for at, row in enumerate(rows)
+        for column, character in enumerate(row)
+    )
+    assert blocks(page + text("完", x=500, y=320, size=9)) == [*rows, "完"]
 
 
 @pytest.mark.parametrize("seed", range(8))
