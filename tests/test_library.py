@@ -48,6 +48,7 @@ def test_a_file_with_its_format_and_encoding(tmp_path):
 def test_bad_input(tmp_path, monkeypatch):
     assert code_of(splitter.split_text, " \n\0") == "empty"
     assert code_of(splitter.split_text, b"bytes") == "invalid_request"
+    assert code_of(splitter.split_text, "Hi.", tokenizer=str.split) == "invalid_request"
     assert code_of(splitter.split_text, "Hi.", 5) == "invalid_request"
     assert code_of(splitter.split_text, "Hi.", tmp_path / "gone.toml") == "unknown_rule"
     assert code_of(splitter.split_file, tmp_path / "gone.txt") == "source_not_found"

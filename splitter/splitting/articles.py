@@ -12,8 +12,13 @@ _LABEL = rf"""\n(?=[ \t\u3000]*+[第AS§0-9])(?=
   | (?:(?<=[.。\n]\n)|(?<=[.。\n]\r\n))[^\S\n]*+(?:{_ENGLISH})\s++[^a-z\d]
 )"""
 _LAST_LABEL = re.compile(rf"(?s:.*){_LABEL}", re.VERBOSE).match
+_ANY_LABEL = re.compile(_LABEL, re.VERBOSE).search
 _ENDS_IN_CHAPTER = re.compile(rf"(?m)^[^\S\n]*+{_CHAPTER}\Z").search
 _LONGEST_LINE = 64  # of a label, or of a chapter's title
+
+
+def has_articles(text: str) -> bool:
+    return _ANY_LABEL(text) is not None
 
 
 def last_article_start(text: str, low: int, high: int) -> int:

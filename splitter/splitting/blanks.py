@@ -3,6 +3,7 @@
 import re
 
 _BLANKS = re.compile(r"\s*").match
+_INDENTATION = " \t\xa0\u2002\u2003\u3000"
 
 
 def skip_blank(text: str, position: int) -> int:
@@ -23,6 +24,6 @@ def indent_start(text: str, position: int, low: int) -> int:
     if position <= low or text[position - 1] == "\n":
         return position
     line = text.rfind("\n", max(low - 1, 0), position) + 1
-    if (line or not low) and text[line:position].isspace():
+    if (line or not low) and not text[line:position].strip(_INDENTATION):
         return line
     return position

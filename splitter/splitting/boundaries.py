@@ -90,6 +90,8 @@ class Finders:
 
 def latest(*finders: Finder) -> Finder:
     """Treats several kinds of boundary as equally strong."""
+    if len(finders) == 1:
+        return finders[0]
 
     def find(low: int, high: int) -> int:
         cut = 0

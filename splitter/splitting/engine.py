@@ -52,8 +52,8 @@ def prepare(plan: Plan) -> None:
     """Compile the pattern and load the tokenizer, so that a fault in either shows before a large file is read."""
     if "pattern" in plan:
         patterns.compile(plan["pattern"], "pattern")
-    if "tokenizer" in plan:
-        tokenizers.counter(plan["tokenizer"])
+    if "tokenizer" in plan and not isinstance(size := tokenizers.counter(plan["tokenizer"])("a"), int):
+        raise SplitError("invalid_request", f"option `tokenizer` must return an int, not {type(size).__name__}")
 
 
 def _for_format(plan: Plan, format: str) -> Plan:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from splitter.splitting.articles import has_articles
 from splitter.splitting.blanks import skip_blank, trim_end
 from splitter.splitting.boundaries import Finder, Finders, latest, within
 from splitter.splitting.document import Document, Span
@@ -21,12 +22,14 @@ def prose_tiers(document: Document, find: Finders, *, greedy: bool = False, lead
     tables = _trimmed(text, [(table.start, table.end) for table in document.tables])
     blocks = code + tables
 
-    section = latest(find.at(span.start for span in headings), find.article) if headings else find.article
+    sections = [find.at(span.start for span in headings)] if headings else []
+    sections += [find.article] if has_articles(text) else []
     paragraph = latest(find.paragraph, find.at(edge for span in blocks for edge in span)) if blocks else find.paragraph
+    ranked = [latest(*sections), paragraph, find.sentence] if sections else [paragraph, find.sentence]
 
     def whole(unbroken: list[Span]) -> list[Finder]:
         avoided = Zones(unbroken + blocks)
-        finders = [find.clean(finder, avoided) for finder in (section, paragraph, find.sentence)]
+        finders = [find.clean(finder, avoided) for finder in ranked]
         if tables:
             finders[-1] = latest(finders[-1], find.clean(within(Zones(tables), find.line), Zones(unbroken)))
         return finders

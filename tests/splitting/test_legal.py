@@ -122,3 +122,13 @@ def test_a_table_of_contents_does_not_push_the_first_article_over_the_limit():
     article = "第一章 总则\n第一条 " + "甲方付款。" * 10
     contents = "".join(f"第{number}章 标题\n" for number in range(1, 11))
     assert [chunk.text for chunk in chunks_of(contents + article, "legal", max_size=100)] == [contents.strip(), article]
+
+
+def test_the_end_of_a_preamble_or_title_does_not_hide_what_follows():
+    assert paths("They agree as follows:\n\n1. Services\n\nWe host.") == [[], ["1. Services"]]
+    assert paths("第三条 合同依据\n3.1 甲方付款。") == [["第三条 合同依据", "3.1"]]
+
+
+def test_long_runs_of_blank_lines_do_not_exhaust_the_patterns_time():
+    blank = "\t \n" * 20_000
+    assert paths(f"Preamble{blank}1.1 Pay{blank}2. Term{blank}第一条甲。")[1] == ["1.1"]

@@ -95,3 +95,7 @@ def test_a_code_point_over_the_limit_is_refused():
     with pytest.raises(splitter.SplitError, match="offset 1 alone takes 3 tokens") as error:
         splitter.split_text("a字", max_size=2, tokenizer=lambda text: len(text.encode()))
     assert error.value.code == "invalid_request"
+
+
+def test_a_form_feed_is_no_indentation():
+    assert texts_of("Cats nap.\n\fDogs bark.\n\tCows low.", max_size=12) == ["Cats nap.", "Dogs bark.", "\tCows low."]

@@ -1,4 +1,4 @@
-"""Processor time of the whole public call: the median of rounds in which the splitters take turns."""
+"""The time of the whole public call: the median of rounds in which the splitters take turns."""
 
 import gc
 import time
@@ -68,8 +68,9 @@ def _speeds(title: str, makers: Mapping[str, Callable[[], Split]], corpora: dict
 
 
 def _seconds(split: Split, documents: list[str]) -> float:
+    """Processor time, which a busy machine disturbs less, or clock time if a splitter's threads make that shorter."""
     gc.collect()
-    started = time.process_time()
+    processor, clock = time.process_time(), time.perf_counter()
     for text in documents:
         split(text)
-    return time.process_time() - started
+    return min(time.process_time() - processor, time.perf_counter() - clock)
