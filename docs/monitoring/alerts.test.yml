@@ -68,6 +68,19 @@ tests:
             exp_annotations: { summary: "Result parts that no queue has taken: 1" }
       - { alertname: SplitterHeldResults, eval_time: 52m, exp_alerts: [] }
 
+  - name: a new dead letter, and old ones
+    interval: 1m
+    input_series:
+      - { series: 'splitter_dead_letters_total{reason="wrong_user"}', values: 0x4 1x40 }
+      - { series: 'splitter_dead_letters_total{reason="not_json"}', values: 7x45 }
+    alert_rule_test:
+      - alertname: SplitterDeadLetters
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: warning, reason: wrong_user }
+            exp_annotations: { summary: "Messages went unanswered, for the reason wrong_user" }
+      - { alertname: SplitterDeadLetters, eval_time: 40m, exp_alerts: [] }
+
   - name: a loop that keeps dying, one that stays down, and one that died once
     interval: 1m
     input_series:

@@ -37,6 +37,12 @@ groups:
         annotations:
           summary: "Result parts that no queue has taken: {{ $value }}"
 
+      - alert: SplitterDeadLetters
+        expr: sum by (reason) (increase(splitter_dead_letters_total[30m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Messages went unanswered, for the reason {{ $labels.reason }}"
+
       - alert: SplitterLoopDead
         # A loop that keeps dying may be up at each scrape.
         expr: increase(splitter_loop_restarts_total[5m]) >= 3 or max_over_time(splitter_loop_up[2m]) == 0

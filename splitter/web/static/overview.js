@@ -56,7 +56,7 @@ function tiles({ task_types: types, throughput, instances, held }) {
   return [
     ["Waiting", number(sum(types, "wait")), oldest ? `the oldest for ${duration(oldest)}` : "no backlog"],
     ["Slots in use", `${sum(types, "running")} / ${sum(types, "slots")}`, `on ${count(instances.length, "instance")}`],
-    ["Retrying or suspended", number(retrying + suspended), `${number(retrying)} retrying, ${number(suspended)} suspended`],
+    ["Retrying or suspended", number(retrying + suspended), `${number(suspended)} at the converter`],
     ["Succeeded in the last hour", number(sum(throughput, "succeeded")), `${number(sum(throughput, "failed"))} failed`],
     ["Held parts", number(parts), parts ? `the oldest for ${duration(heldFor)}` : "all taken"],
   ].map(([title, value, note]) =>
