@@ -47,7 +47,7 @@ async def publish(site: Site, message: Message) -> None:
     body, properties = message
     channel = await site.channel.get_underlay_channel()
     await channel.basic_publish(
-        body, exchange=site.topology.jobs, routing_key=SUBMIT, properties=properties, mandatory=True, wait=False
+        body, exchange=site.topology.jobs, routing_key=SUBMIT, properties=properties, mandatory=True
     )
 
 
