@@ -12,6 +12,7 @@ from splitter.dev.errors import DevError
 from splitter.dev.process import interrupt_on_stop_signals
 
 from .checks import CHECKS
+from .record import Record
 from .report import render
 from .run import soak
 
@@ -33,8 +34,13 @@ def main() -> int:
     logs, started = Path(tempfile.mkdtemp(prefix="splitter-soak-")), time.monotonic()
     logging.info("the instances' logs are in %s, and stay there unless the soak passes", logs)
     record = soak(arguments.seed, arguments.jobs, logs)
+    return conclude(record, logs, time.monotonic() - started)
+
+
+def conclude(record: Record, logs: Path, seconds: float) -> int:
+    """Prints the report, and gives the exit status."""
     breaches = {name: list(check(record)) for name, check in CHECKS.items()}
-    print(render(record, breaches, time.monotonic() - started))
+    print(render(record, breaches, seconds))
     if any(breaches.values()):
         return 1
     shutil.rmtree(logs)

@@ -11,7 +11,7 @@ from .record import Delivery, Fault, Record, Stored
 from .workload import Job, Kind
 
 MiB = 2**20
-MAX_GROWTH_BYTES = 16 * MiB
+MAX_GROWTH_BYTES = 8 * MiB  # large results move the allocator's level by up to 6 MiB either way
 OUTAGES = {Fault.KILL_DATABASE, Fault.KILL_BROKER}
 
 Part = dict[str, Any]

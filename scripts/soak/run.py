@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+import uvloop
 from aiohttp import web
 
 from splitter.dev.ports import HOST, free_port
@@ -26,14 +27,14 @@ log = logging.getLogger(__name__)
 
 WAVE = 20  # jobs sent side by side, which is faster than the service ends them
 QUIET_S = 0.5
-TIME_LIMIT_S, TIME_LIMIT_PER_ROUND_S = 60, 30  # about six times what a quiet machine needs
+TIME_LIMIT_S, TIME_LIMIT_PER_ROUND_S = 120, 30  # at least six times what a quiet machine needs
 
 
 def soak(seed: int, count: int, logs: Path) -> Record:
     record, port = Record(), free_port()
     with deployment(f"http://{HOST}:{port}", logs, record) as site:
         try:
-            asyncio.run(Soak(random.Random(seed), count, site, port, record).run())
+            uvloop.run(Soak(random.Random(seed), count, site, port, record).run())
         except* (StuckError, TimeoutError) as stuck:
             record.mishaps += [str(error) or "the run passed its time limit" for error in stuck.exceptions]
     leftovers.read_logs(record, logs)
@@ -109,12 +110,22 @@ class Soak:
     async def _wind_down(self) -> None:
         """Goes on even if the service does not come to rest, so that the checks can say what is amiss."""
         try:
-            await until(self._is_at_rest, "the service to come to rest")
+            await self._until_at_rest()
         except StuckError as error:
             self._record.mishaps.append(str(error))
         await asyncio.gather(self._site.elder.end(signal.SIGTERM), self._site.junior.end(signal.SIGTERM))
         await until(self._has_received_all, "the businesses' queues to empty")
         await leftovers.read_servers(self._record, self._site.database.url, self._businesses)
+
+    async def _until_at_rest(self) -> None:
+        """A slow machine may have a long backlog by now, so we lose patience only when results stop coming."""
+        while True:
+            answered = len(self._record.deliveries)
+            try:
+                return await until(self._is_at_rest, "the service to come to rest")
+            except StuckError:
+                if len(self._record.deliveries) == answered:
+                    raise
 
     async def _is_at_rest(self) -> bool:
         """Looks twice, as the broker does not count a message that an instance has in hand."""
