@@ -2,7 +2,7 @@
 
 import ipaddress
 from typing import Annotated, Literal, Self, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import pydantic_settings
 from pydantic import (
@@ -24,6 +24,7 @@ from splitter.tasks.sources.allow_list import AllowList
 
 PREFIX = "SPLITTER_"
 MiB = 2**20
+_SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 _TEN_YEARS_S = 10 * 365 * 86400  # keeps every deadline within PostgreSQL's dates
 
 Seconds = Annotated[float, Field(ge=0, le=_TEN_YEARS_S)]
@@ -45,6 +46,20 @@ def _url(*schemes: str, needs_host: bool = True) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _as_asyncpg_reads_it(url: str) -> str:
+    """Its own errors would come later, and may quote the password."""
+    parts = urlsplit(url)
+    if parts.netloc.count("@") > 1:
+        raise ValueError("must have an @ in the user name or password written as %40")
+    for name, value in parse_qsl(parts.query, keep_blank_values=True):
+        if not value:
+            raise ValueError("has a parameter with no value")
+        if name == "sslmode" and value not in _SSL_MODES:
+            raise ValueError(f"must have one of these for sslmode: {', '.join(_SSL_MODES)}")
+    return url
+
+
+DatabaseUrl = Annotated[str, _url("postgresql", "postgres", needs_host=False), AfterValidator(_as_asyncpg_reads_it)]
 HttpUrl = Annotated[str, _url("http", "https")]
 
 
@@ -64,7 +79,7 @@ class _Environment(pydantic_settings.BaseSettings):
 
 
 class DatabaseSettings(_Environment):
-    database_url: Annotated[str, _url("postgresql", "postgres", needs_host=False)] = Field(repr=False)
+    database_url: DatabaseUrl = Field(repr=False)
 
 
 class BrokerSettings(_Environment):

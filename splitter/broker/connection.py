@@ -45,7 +45,7 @@ def broker_errors() -> Iterator[None]:
 
 
 async def stay_connected(
-    url: str, topology: Topology, name: str, session: Session, transport: TransportFactory | None = None
+    url: str, topology: Topology, name: str, session: Session, transport: TransportFactory
 ) -> None:
     """Runs `session` on one new channel after another, each until it or its channel ends. Never returns."""
 

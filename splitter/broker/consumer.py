@@ -1,17 +1,16 @@
 """Taking messages from the service's queue, in batches."""
 
 import asyncio
+from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
-from aiormq import Channel, TransportFactory
+from aiormq import Channel
 from aiormq.abc import DeliveredMessage
-from aiormq.connection import TCPTransportFactory, TLSTransportFactory
-from yarl import URL
 
 from splitter.broker.connection import BrokerUnavailableError, broker_errors, stay_connected
 from splitter.broker.properties import tolerate_bad_properties
 from splitter.broker.topology import Topology
+from splitter.broker.transport import ThrottledReads
 
 PREFETCH = 256
 PREFETCH_BYTES = 16 * 2**20
@@ -33,7 +32,7 @@ class Consumer:
 
     async def run(self) -> None:
         tolerate_bad_properties()
-        await stay_connected(self._url, self._topology, "consumer", self._consume, _Throttle(self._has_room))
+        await stay_connected(self._url, self._topology, "consumer", self._consume, ThrottledReads(self._has_room))
 
     async def batch(self) -> list[DeliveredMessage]:
         """All that has piled up. Until they are acked, the next call gives them again."""
@@ -44,14 +43,18 @@ class Consumer:
         self._wanted.clear()
         return self._held.copy()
 
-    async def ack(self, batch: list[DeliveredMessage]) -> None:
-        """If their channel has closed, the broker delivers them again."""
+    async def ack(self, batch: list[DeliveredMessage], except_for: Collection[int | None] = ()) -> None:
+        """The broker itself dead-letters the tags in `except_for`. If the channel has closed, it delivers all again."""
         if not self._held or self._held[0] is not batch[0]:
             return
         self._let_go(len(batch))
-        last = batch[-1]
+        channel = batch[0].channel
+        acked = [message.delivery_tag for message in batch if message.delivery_tag not in except_for]
         with suppress(BrokerUnavailableError), broker_errors():
-            await last.channel.basic_ack(last.delivery_tag or 0, multiple=True, wait=False)
+            for tag in except_for:
+                await channel.basic_reject(tag or 0, requeue=False)
+            if acked:
+                await channel.basic_ack(acked[-1] or 0, multiple=True, wait=False)
 
     async def _consume(self, channel: Channel) -> None:
         cancelled = asyncio.Event()  # by the broker, as when someone deletes the queue
@@ -83,23 +86,3 @@ class Consumer:
         del self._held[:count]
         if self._held_bytes < PREFETCH_BYTES:
             self._has_room.set()
-
-
-class _Throttle(TransportFactory):
-    """Stops reading the socket while there is no room: RabbitMQ limits a prefetch by count, and not by size."""
-
-    def __init__(self, has_room: asyncio.Event) -> None:
-        self._has_room = has_room
-
-    async def create(self, url: URL, **options: Any) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        plain = TLSTransportFactory() if url.scheme == "amqps" else TCPTransportFactory()
-        reader, writer = await plain.create(url, **options)
-        read = reader.readexactly
-
-        async def read_when_there_is_room(n: int) -> bytes:
-            if not self._has_room.is_set():
-                await self._has_room.wait()
-            return await read(n)
-
-        reader.readexactly = read_when_there_is_room  # type: ignore[method-assign]
-        return reader, writer

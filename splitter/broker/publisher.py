@@ -1,18 +1,22 @@
 """Publishing results, progress and dead letters, on a connection of their own so that a memory alarm stalls no ack."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 
 from aiormq import Channel
 from aiormq.abc import DeliveredMessage
+from aiormq.exceptions import PublishError
 from tenacity import retry, retry_if_not_result, wait_fixed
 
 from splitter.broker import properties
 from splitter.broker.connection import stay_connected
 from splitter.broker.properties import Properties
 from splitter.broker.topology import Topology
+from splitter.broker.transport import JoinedWrites
 from splitter.jobs.results import Part
 
+CONFIRM_TIMEOUT_S = 5
 MAX_UNCONFIRMED_NOTES = 2000
 
 
@@ -22,6 +26,8 @@ class Publisher:
         self._topology = topology
         self._channel: Channel | None = None
         self._in_flight: set[asyncio.Task[bool]] = set()
+        self._late: dict[asyncio.Task[bool], str] = {}  # parts still unconfirmed, with their businesses
+        self._dead_letters_rest_until = 0.0
         self._redeclare = asyncio.Event()
 
     @property
@@ -29,21 +35,21 @@ class Publisher:
         return self._channel is not None
 
     async def run(self) -> None:
-        await stay_connected(self._url, self._topology, "publisher", self._lend)
+        await stay_connected(self._url, self._topology, "publisher", self._lend, JoinedWrites())
 
     async def send_parts(self, parts: Sequence[Part]) -> list[bool]:
-        """Whether a queue took each. No two calls may overlap, as a returned message is known only by its id."""
-        return await _confirms(
-            [
-                self._start(
-                    self._topology.events,
-                    f"result.{part.business}",
-                    part.body,
-                    properties.for_event(part.message_id, part.correlation_id, part.traceparent),
-                )
-                for part in parts
-            ]
-        )
+        """Whether a queue took each in time.
+
+        While a business has a late confirm, as when its queue has lost its quorum, nothing more is sent to it. So it
+        holds up no other, and no two publishes in flight share the id by which a returned message is known.
+        """
+        self._late = {task: business for task, business in self._late.items() if not task.done()}
+        stalled = set(self._late.values())
+        tasks = [None if part.business in stalled else self._start_part(part) for part in parts]
+        if any(tasks):
+            await asyncio.wait(filter(None, tasks), timeout=CONFIRM_TIMEOUT_S)
+        self._late |= {task: part.business for task, part in zip(tasks, parts, strict=True) if task and not task.done()}
+        return [task is not None and _was_taken(task) for task in tasks]
 
     def send_progress(self, business: str, note: bytes, correlation_id: str | None, traceparent: str | None) -> None:
         """Best effort: dropped if the broker is away or far behind."""
@@ -51,14 +57,25 @@ class Publisher:
             about = properties.for_event(None, correlation_id, traceparent)
             self._start(self._topology.events, f"progress.{business}", note, about, mandatory=False)
 
-    @retry(retry=retry_if_not_result(bool), wait=wait_fixed(1))
     async def send_dead_letter(self, message: DeliveredMessage, reason: str) -> bool:
-        """Returns once the dead-letter queue has the message."""
+        """Whether the dead-letter queue has the message. Intake waits for this, so after a failure it rests a while."""
+        if time.monotonic() < self._dead_letters_rest_until:
+            return False
         about = properties.for_dead_letter(message.header.properties, message.routing_key or "", reason)
-        [taken] = await _confirms([self._start("", self._topology.dead, message.body, about)])
-        if not taken and self.connected:
-            self._redeclare.set()  # someone has deleted the queue
-        return taken
+        try:
+            return await asyncio.wait_for(self._bury(message.body, about), CONFIRM_TIMEOUT_S)
+        except TimeoutError:
+            self._dead_letters_rest_until = time.monotonic() + 6 * CONFIRM_TIMEOUT_S
+            return False
+
+    @retry(retry=retry_if_not_result(bool), wait=wait_fixed(0.5))
+    async def _bury(self, body: bytes, about: Properties) -> bool:
+        await asyncio.wait([task := self._start("", self._topology.dead, body, about)])
+        return _was_taken(task)
+
+    def _start_part(self, part: Part) -> "asyncio.Task[bool]":
+        about = properties.for_event(part.message_id, part.correlation_id, part.traceparent)
+        return self._start(self._topology.events, f"result.{part.business}", part.body, about)
 
     async def _lend(self, channel: Channel) -> None:
         self._channel = channel
@@ -85,10 +102,14 @@ class Publisher:
             await self._channel.basic_publish(
                 body, exchange=exchange, routing_key=key, properties=about, mandatory=mandatory, wait=False
             )
-        except Exception:  # returned, refused, or lost with a connection whose end is logged elsewhere
+        except PublishError:
+            if key == self._topology.dead:  # someone has deleted that queue
+                self._redeclare.set()
+            return False
+        except Exception:  # refused, or lost with a connection whose end is logged elsewhere
             return False
         return True
 
 
-async def _confirms(tasks: "list[asyncio.Task[bool]]") -> list[bool]:
-    return [outcome is True for outcome in await asyncio.gather(*tasks, return_exceptions=True)]
+def _was_taken(task: "asyncio.Task[bool]") -> bool:
+    return task.done() and not task.cancelled() and task.result()

@@ -8,14 +8,9 @@ MAX_BACK_OFF_S = 300
 MAX_RETRY_AFTER_S = 3600  # a server may ask for more patience than our own back-off has, but not for days
 
 # How often a fault that may pass is retried, unless the job says. Fifteen retries outlast a 40-minute outage.
-DEFAULT_RETRIES = {
-    "source_unavailable": 15,
-    "converter_unavailable": 15,
-    "timeout": 3,
-    "worker_crashed": 3,
-    "callback_timeout": 3,
-    "internal": 3,
-}
+UNAVAILABLE = ("source_unavailable", "converter_unavailable")
+DEFAULT_RETRIES = dict.fromkeys(UNAVAILABLE, 15)
+DEFAULT_RETRIES |= dict.fromkeys(("timeout", "worker_crashed", "callback_timeout", "internal"), 3)
 
 
 @dataclass(slots=True)
@@ -27,12 +22,6 @@ class Failure:
     def __post_init__(self) -> None:
         # A message may quote its sender, and PostgreSQL stores neither NUL nor a lone surrogate.
         self.message = self.message[:MAX_MESSAGE_LENGTH].replace("\0", " ").encode(errors="replace").decode()
-
-
-def retries_for(code: str, max_retries: int | None) -> int:
-    if code not in DEFAULT_RETRIES:
-        return 0
-    return DEFAULT_RETRIES[code] if max_retries is None else max_retries
 
 
 def back_off(earlier_tries: int, retry_after_s: float | None = None) -> float:

@@ -73,6 +73,7 @@ class Job:
     secret: UUID
     answered: bool  # by the converter
     terms: Terms
+    outages: int = 0  # the failures in which a source or the converter was unavailable
 
     @property
     def token(self) -> str:

@@ -8,6 +8,7 @@ from splitter.jobs.encoding import compact
 
 MAX_METADATA_BYTES = 16 * 2**10
 MAX_PRIORITY = 9
+_MAX_FIELDS = 100  # an error for each of a million unknown fields would take gigabytes
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 JobId = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -19,7 +20,11 @@ class _Message(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _null_means_absent(cls, fields: object) -> object:
-        return _without_nulls(fields) if isinstance(fields, dict) else fields
+        if not isinstance(fields, dict):
+            return fields
+        if len(fields) > _MAX_FIELDS and cls.model_config.get("extra") == "forbid":
+            raise ValueError(f"has {len(fields):,} fields, most of them unknown")
+        return _without_nulls(fields)
 
     def _require_one_of(self, *names: str) -> None:
         if sum(getattr(self, name) is not None for name in names) != 1:
@@ -103,7 +108,7 @@ class Answer(_Message):
 
     text: str | None = None
     """The whole file, as Markdown."""
-    pages: list[str] | None = None
+    pages: Annotated[list[str], Field(fail_fast=True)] | None = None
     """Markdown for each page from the first. Entries for pages with text of their own are ignored."""
     error: str | None = None
     """Why the file could not be converted."""

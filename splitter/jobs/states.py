@@ -6,7 +6,7 @@ moves that race, the first to commit wins.
 
 from dataclasses import dataclass
 
-from splitter.jobs.failure import Failure, back_off, retries_for
+from splitter.jobs.failure import DEFAULT_RETRIES, UNAVAILABLE, Failure, back_off
 from splitter.jobs.job import Job, Status
 from splitter.jobs.results import Result, empty_result
 
@@ -37,7 +37,7 @@ def succeed(job: Job, result: Result) -> Move:
 
 def fail(job: Job, failure: Failure) -> Move:
     """To a retry while the fault may pass and one is left, else to the end."""
-    if job.failures < retries_for(failure.code, job.terms.max_retries):
+    if _has_a_retry(job, failure.code):
         return Move(job, Status.RETRY_WAIT, back_off(job.failures, failure.retry_after_s), failure)
     return Move(job, Status.FAILED, failure=failure, result=empty_result(job.envelope, Status.FAILED, failure))
 
@@ -48,7 +48,7 @@ def suspend(job: Job, deadline_s: float) -> Move:
 
 def postpone(job: Job, retry_after_s: float | None) -> Move:
     """The converter is busy, which is no fault of the job."""
-    delay_s = back_off(job.run - 1) if retry_after_s is None else back_off(0, retry_after_s)
+    delay_s = back_off(min(job.run - 1, 6)) if retry_after_s is None else back_off(0, retry_after_s)
     return Move(job, Status.RETRY_WAIT, delay_s)
 
 
@@ -68,3 +68,12 @@ def expire(job: Job) -> Move:
     move = fail(job, Failure("worker_crashed", "the instance that ran the job stopped renewing its lease"))
     # The lease was back-off enough.
     return Move(job, Status.WAIT, failure=move.failure) if move.to is Status.RETRY_WAIT else move
+
+
+def _has_a_retry(job: Job, code: str) -> bool:
+    """The two defaults are counted apart, so that waiting out an outage leaves the retries for a crash."""
+    if code not in DEFAULT_RETRIES:
+        return False
+    if job.terms.max_retries is not None:
+        return job.failures < job.terms.max_retries
+    return (job.outages if code in UNAVAILABLE else job.failures - job.outages) < DEFAULT_RETRIES[code]

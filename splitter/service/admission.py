@@ -5,7 +5,7 @@ number of them become one claim for all the slots that are free.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +13,8 @@ from splitter.jobs import states
 from splitter.jobs.job import Job
 from splitter.jobs.states import Move
 from splitter.service import metrics
+from splitter.service.attempt import Attempts
+from splitter.service.grouping import groups_of, is_quick
 from splitter.service.limits import Limits
 from splitter.service.reports import Reports
 from splitter.service.turns import Turns
@@ -22,6 +24,7 @@ from splitter.store.database import Database
 from splitter.store.leases import Run
 
 POLL_S = 1  # another instance, or an operator, may have put a job in `wait`
+GATHER_S = 0.02  # how long a commit waits for the quick jobs under way, as it costs as much as several of them
 
 
 @dataclass(slots=True)
@@ -39,19 +42,20 @@ class AdmissionQueue:
         database: Database,
         capacity: Mapping[str, int],
         limits: Limits,
-        attempt: Callable[[Claim], Awaitable[Move]],
+        attempts: Attempts,
         reports: Reports,
         instance: str,
         lease_s: float,
     ) -> None:
         self._database = database
         self._limits = limits
-        self._attempt = attempt
+        self._attempts = attempts
         self._reports = reports
         self._instance = instance
         self._lease_s = lease_s
         self._lanes = {task_type: Lane(slots) for task_type, slots in capacity.items() if slots}
-        self.running: dict[Run, asyncio.Future[Move]] = {}
+        self.running: dict[Run, asyncio.Task[None]] = {}
+        self._quick: set[asyncio.Task[None]] = set()
         self._ended: list[Move] = []  # not yet written
         self._start_events: dict[str, None] = {}  # task types, in the order that they came
         self._wake = asyncio.Event()
@@ -83,6 +87,8 @@ class AdmissionQueue:
     async def run(self) -> None:
         while True:
             if self._ended or self._start_events:
+                if self._ended and self._quick:
+                    await asyncio.wait(self._quick, timeout=GATHER_S)
                 await self._turn_over()
                 continue
             if not self.running and not self._admitting:
@@ -117,8 +123,11 @@ class AdmissionQueue:
         ended, self._ended = self._ended, []
         demand = Demand(task_type, free, lane.turns.last_served, self._limits.allowances(free))
         moved, claimed, at = await claims.turn_over(self._database, ended, demand, self._instance, self._lease_s)
-        for claim in claimed:
-            self._start(claim)
+        if not self._admitting:  # a drain began meanwhile
+            self._ended += [states.hand_back(claim.job) for claim in claimed]
+            claimed = []
+        for group in groups_of(claimed):
+            self._start(group)
         lane.turns.record(claim.job for claim in claimed)
         self._reports.moved(moved, held_since=at)
         if demand.allowances:
@@ -126,25 +135,35 @@ class AdmissionQueue:
         if self._interruptions != self._database.interruptions:
             await self._release_unknown_claims()
 
-    def _start(self, claim: Claim) -> None:
-        job = claim.job
-        self._lanes[job.task_type].in_use += 1
-        self._limits.started(job.business)
-        if not job.failures and not job.answered:
-            metrics.WAITING_TIME.labels(job.task_type).observe(claim.waited_s)
-        attempt = self.running[job.id, job.run] = asyncio.ensure_future(self._attempt(claim))
-        attempt.add_done_callback(partial(self._end, job))
+    def _start(self, group: list[Claim]) -> None:
+        attempt = asyncio.create_task(self._attempts.run(group, self._end))
+        attempt.add_done_callback(partial(self._hand_back_unfinished, [claim.job for claim in group]))
+        if is_quick(group[0]):
+            self._quick.add(attempt)
+            attempt.add_done_callback(self._quick.discard)
+        for job, _, waited_s in group:
+            self.running[job.id, job.run] = attempt
+            self._lanes[job.task_type].in_use += 1
+            self._limits.started(job.business)
+            if not job.failures and not job.answered:
+                metrics.WAITING_TIME.labels(job.task_type).observe(waited_s)
 
-    def _end(self, job: Job, attempt: "asyncio.Future[Move]") -> None:
+    def _end(self, move: Move) -> None:
+        job = move.job
         del self.running[job.id, job.run]
+        self._ended.append(move)
         self._lanes[job.task_type].in_use -= 1
         self.fire_start_event(job.task_type)
         if self._limits.ended(job.business):
             self.fire_start_events()  # its limit holds across task types
-        self._ended.append(states.hand_back(job) if attempt.cancelled() else attempt.result())
+
+    def _hand_back_unfinished(self, jobs: list[Job], _: object) -> None:
+        for job in jobs:
+            if (job.id, job.run) in self.running:
+                self._end(states.hand_back(job))
 
     def _look_again_for_limited(self, task_type: str, claimed: int, free: int) -> None:
-        if 0 < claimed < free:  # one claim takes a limited business's jobs from one priority only
+        if 0 < claimed < free:  # a claim stops above a limited business's second priority
             self.fire_start_event(task_type)
         if self._refill:
             self._refill.cancel()

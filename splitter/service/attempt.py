@@ -1,10 +1,11 @@
-"""Running one claimed job on a worker, up to the move that ends the run."""
+"""Running claimed jobs on a worker, each up to the move that ends its run."""
 
 import asyncio
 import logging
 import signal
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
@@ -22,6 +23,8 @@ from splitter.tasks.protocol import Failed, Order, Postponed, Progress, Ready, S
 
 log = logging.getLogger(__name__)
 
+GROUP_TIMEOUT_S = 2  # jobs that were taken for quick, and are not, are then parted
+
 
 class Attempts:
     def __init__(self, database: Database, pools: dict[str, Pool], reports: Reports, callback_timeout_s: float) -> None:
@@ -30,46 +33,31 @@ class Attempts:
         self._reports = reports
         self._callback_timeout_s = callback_timeout_s
 
-    async def run(self, claim: Claim) -> Move:
-        """Cancelling this kills the work."""
-        job = claim.job
+    async def run(self, group: Sequence[Claim], end: Callable[[Move], None]) -> None:
+        """Runs the jobs in turn on one worker, and calls `end` for each. Cancelling this kills the work.
+
+        A crash or a timeout is laid only on a job that ran alone. Those of a group are left without an end.
+        """
+        first, alone = group[0].job, len(group) == 1
+        timeout_s = first.terms.timeout_s if alone else min(GROUP_TIMEOUT_S, *(c.job.terms.timeout_s for c in group))
         try:
-            async with self._pools[job.task_type].worker() as worker:
-                return await self._work(claim, worker)
-        except TimeoutError:
-            return states.fail(job, Failure("timeout", f"the attempt ran past its {job.terms.timeout_s:g} s"))
-        except WorkerDiedError as error:
-            if error.status == -signal.SIGABRT:  # which is how native code reports that it was refused memory
-                return states.fail(job, Failure("too_large", "the worker aborted, as it does at its memory limit"))
-            return states.fail(job, Failure("worker_crashed", str(error)))
+            async with self._pools[first.task_type].worker() as worker:
+                worker.send([await self._order(claim) for claim in group])
+                with _timing(first.task_type, len(group)):
+                    async with asyncio.timeout(timeout_s) as clock:
+                        for claim in group:
+                            end(await self._follow(claim.job, worker, clock))
         except Exception as error:
-            log.exception("an attempt broke down", extra=logs.about(job))
-            return states.fail(job, Failure("internal", f"the service met a {type(error).__name__}"))
+            if alone:
+                end(states.fail(first, _explain(first, error)))
 
-    async def _work(self, claim: Claim, worker: Worker) -> Move:
-        job = claim.job
-        if (order := await self._order(claim)) is None:
-            return states.hand_back(job)
-        started = time.monotonic()
-        try:
-            async with asyncio.timeout(job.terms.timeout_s) as clock:
-                worker.send(order)
-                del order  # its source may be large
-                return await self._follow(job, worker, clock)
-        finally:
-            metrics.RUNNING_TIME.labels(job.task_type).observe(time.monotonic() - started)
-
-    async def _order(self, claim: Claim) -> Order | None:
+    async def _order(self, claim: Claim) -> Order:
         job, terms = claim.job, claim.job.terms
-        if (source := claim.source or await claims.load_source(self._database, job)) is None:
-            return None
-        order = Order(
-            job.envelope, terms.plan, terms.include_text, terms.progress, terms.traceparent, job.token, source
+        source = claim.source or await claims.load_source(self._database, job)
+        kept = await conversions.load(self._database, job) if job.answered else (None, None)
+        return Order(
+            job.envelope, terms.plan, terms.include_text, terms.progress, terms.traceparent, job.token, source, *kept
         )
-        if job.answered:
-            document, answer = await conversions.load(self._database, job)
-            return order._replace(document=document, answer=answer)
-        return order
 
     async def _follow(self, job: Job, worker: Worker, clock: asyncio.Timeout) -> Move:
         while True:
@@ -97,6 +85,28 @@ class Attempts:
         for number in range(1, result.parts + 1):
             body = await worker.receive()
             await _off_the_clock(clock, outbox.store_ahead(self._database, job, result.id, number, body))
+
+
+@contextmanager
+def _timing(task_type: str, jobs: int) -> Iterator[None]:
+    started = time.monotonic()
+    try:
+        yield
+    finally:
+        histogram, each_s = metrics.RUNNING_TIME.labels(task_type), (time.monotonic() - started) / jobs
+        for _ in range(jobs):
+            histogram.observe(each_s)
+
+
+def _explain(job: Job, error: Exception) -> Failure:
+    if isinstance(error, TimeoutError):
+        return Failure("timeout", f"the attempt ran past its {job.terms.timeout_s:g} s")
+    if not isinstance(error, WorkerDiedError):
+        log.error("an attempt broke down", exc_info=error, extra=logs.about(job))
+        return Failure("internal", f"the service met a {type(error).__name__}")
+    if error.status == -signal.SIGABRT:  # which is how native code reports that it was refused memory
+        return Failure("too_large", "the worker aborted, as it does at its memory limit")
+    return Failure("worker_crashed", str(error))
 
 
 async def _off_the_clock(clock: asyncio.Timeout, storing: Awaitable[None]) -> None:

@@ -46,7 +46,7 @@ class Instance:
         # Connections are opened as needed. They are kept apart so that no kind of work can starve another.
         self._database = PatientDatabase(settings.database_url, connections=5)
         self._for_payloads = PatientDatabase(settings.database_url, connections=2)
-        self._for_leases = PatientDatabase(settings.database_url)
+        self._for_leases = PatientDatabase(settings.database_url, timeout_s=max(settings.lease_s / 4, 1))
         self._for_web = Database(settings.database_url, connections=3)
 
         topology = Topology(settings.namespace)
@@ -58,7 +58,7 @@ class Instance:
         attempts = Attempts(self._for_payloads, self._pools, self._reports, settings.callback_timeout_s)
         limits = Limits(settings.business_limits)
         self._admission = AdmissionQueue(
-            self._database, settings.capacity, limits, attempts.run, self._reports, self.name, settings.lease_s
+            self._database, settings.capacity, limits, attempts, self._reports, self.name, settings.lease_s
         )
         screening = Screening(settings, rules)
         self._intake = Intake(

@@ -52,13 +52,15 @@ class Intake:
             await self._reject([request for request, _ in screened if isinstance(request, Rejection)])
             # In the order that they came, as a cancel may be for the job before it, or the one after.
             others = (pair for pair in screened if not isinstance(pair[0], Rejection))
+            unburied: set[int | None] = set()
             for are_jobs, run in groupby(others, key=lambda pair: isinstance(pair[0], NewJob)):
                 if are_jobs:
                     await self._store([job for job, _ in run if isinstance(job, NewJob)])
-                else:
-                    for request, message in run:
-                        await self._obey(request, message)
-            await self._consumer.ack(batch)
+                    continue
+                for request, message in run:
+                    if (letter := await self._obey(request)) and not await self._bury(message, letter):
+                        unburied.add(message.delivery_tag)
+            await self._consumer.ack(batch, except_for=unburied)
             metrics.INTAKE_TIME.observe(time.monotonic() - started)
 
     async def _store(self, jobs: list[NewJob]) -> None:
@@ -73,7 +75,7 @@ class Intake:
                 self._reports.answered_at_once(job, cancelled=reception is Reception.CANCELLED)
         await self._reject(conflicts)
 
-    async def _obey(self, request: Screened, message: DeliveredMessage) -> None:
+    async def _obey(self, request: Screened) -> DeadLetter | None:
         match request:
             case Cancel(business, job_id):
                 if move := await cancels.cancel_now_or_on_arrival(self._database, business, job_id):
@@ -83,19 +85,20 @@ class Intake:
                 await conversions.resume(self._database, request.token, request.encode())
                 self._admission.fire_start_events()
             case Callback():
-                await self._bury(message, DeadLetter("unknown_token", "no job has this token"))
+                return DeadLetter("unknown_token", "no job has this token")
             case DeadLetter():
-                await self._bury(message, request)
+                return request
+        return None
 
     async def _reject(self, rejections: list[Rejection]) -> None:
         if rejections:
             await outbox.add_rejections(self._database, [_to_part(rejection) for rejection in rejections])
             self._reports.rejected(rejections)
 
-    async def _bury(self, message: DeliveredMessage, letter: DeadLetter) -> None:
-        await self._publisher.send_dead_letter(message, letter.reason)
+    async def _bury(self, message: DeliveredMessage, letter: DeadLetter) -> bool:
         metrics.DEAD_LETTERS.labels(letter.kind).inc()
-        log.warning("a message went to the dead-letter queue: %s", letter.reason)
+        log.warning("a message goes to the dead-letter queue: %s", letter.reason)
+        return await self._publisher.send_dead_letter(message, letter.reason)
 
 
 def _to_part(rejection: Rejection) -> Part:

@@ -40,7 +40,8 @@ class Reaper:
             return 0
         overdue = await leases.find_overdue(self._database, statuses)
         statuses = self._past_their_grace()  # that very statement may have waited out an outage
-        if not (decided := [states.expire(job) for job in overdue if job.status in statuses]):
+        lost = [job for job in overdue if job.status in statuses and (job.id, job.run) not in self._admission.running]
+        if not (decided := [states.expire(job) for job in lost]):
             return 0
         written = await moves.apply(self._database, decided, if_overdue=True)
         self._reports.moved(written)

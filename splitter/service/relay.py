@@ -98,7 +98,7 @@ class Relay:
                 self._probe_at.pop(part.business, None)
             else:
                 refusing.add(part.business)
-        for business in refusing:
+        for business in refusing if self._publisher.connected else ():  # else it was the broker that went
             if business not in self._probe_at:
                 log.warning("no queue took a result for %s, which is kept until one does", business)
             self._probe_at[business] = time.monotonic() + PROBE_S

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import text
+from sqlalchemy import TextClause, text
 
 from splitter.jobs.job import Job
 from splitter.jobs.states import Move
@@ -39,6 +39,7 @@ class Turnover(NamedTuple):
 # A line is the waiting jobs of one business at one priority. Nothing here reads more of the index than the slots
 # need: `lines` hops from each line to the next, and as PostgreSQL evaluates lateral joins on demand, both limits stop
 # the work behind them. Lines get equal shares; `rest` then takes what a short line left, before a lower priority can.
+# What is left of an allowance is known only afterwards, so the claim stops above a limited business's second line.
 CLAIM = """
     lines as (
         select priority, line.business, limits.allowance, row_number() over () as turn
@@ -65,9 +66,8 @@ CLAIM = """
         limit 2 * cast(:slots as int)  -- some to spare, for lines whose jobs another instance is claiming
     ), shares as (
         select priority, business, turn,
-            case when allowance is null then :slots
-                when row_number() over (partition by business order by turn) = 1 then allowance
-                else 0 end as most,
+            coalesce(allowance, :slots) as most,
+            allowance is not null and row_number() over (partition by business order by turn) > 1 as is_second,
             (:slots + count(*) over peers - row_number() over (peers order by turn)) / count(*) over peers as share
         from lines window peers as (partition by priority)
     ), takes as (
@@ -75,7 +75,8 @@ CLAIM = """
         from shares cross join lateral (
             values (false, 0, least(share, most)), (true, share, most - share)
         ) as pass (rest, skip, take)
-        where take > 0 order by priority desc, rest, turn
+        where take > 0 and priority > all(select priority from shares where is_second)
+        order by priority desc, rest, turn
     ), chosen as (
         select job.id from takes cross join lateral (
             select id from jobs
@@ -93,18 +94,23 @@ CLAIM = """
     )
 """
 
-# Always gives a row, so that `moved` is told even when nothing was claimed.
-TURN_OVER = text(f"""
-    with {moves.MOVE}, {CLAIM}
-    select {JOB_COLUMNS},
-        case when octet_length(source) <= {SMALL_SOURCE_BYTES} then source end as source,
-        date_part('epoch', now() - queued_at) as waited_s, outcome.moved, now() as at
-    from (select array(select position from moved)) as outcome (moved)
-    left join (
-        claimed as jobs cross join lateral (select * from requests where job = jobs.id limit 1) as requests
-    ) on true
-""")
 
+def _statement(writes: str, moved: str) -> TextClause:
+    """Always gives a row, so that `moved` is told even when nothing was claimed."""
+    return text(f"""
+        with {writes}
+        select {JOB_COLUMNS},
+            case when octet_length(source) <= {SMALL_SOURCE_BYTES} then source end as source,
+            date_part('epoch', now() - queued_at) as waited_s, outcome.moved, now() as at
+        from (select {moved}) as outcome (moved)
+        left join (
+            claimed as jobs cross join lateral (select * from requests where job = jobs.id limit 1) as requests
+        ) on true
+    """)
+
+
+_TURN_OVER = _statement(f"{moves.MOVE}, {CLAIM}", "array(select position from moved)")
+_ONLY_CLAIM = _statement(CLAIM, "cast('{}' as bigint[])")  # half the set-up, for each poll and each job's first wait
 _SOURCE = text("select source from requests where job = :id")
 
 
@@ -113,7 +119,7 @@ async def turn_over(
 ) -> Turnover:
     """Writes the moves of the runs that ended, and claims up to `demand.slots` jobs."""
     rows = await database.run(
-        TURN_OVER,
+        _TURN_OVER if ended else _ONLY_CLAIM,
         **moves.parameters(ended),
         if_overdue=False,
         hold_s=HOLD_S,
@@ -130,7 +136,7 @@ async def turn_over(
     return Turnover([ended[position - 1] for position in rows[0].moved], claims, rows[0].at)
 
 
-async def load_source(database: Database, job: Job) -> bytes | None:
-    """None if the job has been cancelled and removed meanwhile."""
+async def load_source(database: Database, job: Job) -> bytes:
+    """Empty if the job has been cancelled and removed meanwhile, in which case its run can write nothing."""
     rows = await database.run(_SOURCE, id=job.id)
-    return rows[0].source if rows else None
+    return rows[0].source if rows else b""

@@ -22,6 +22,9 @@ _PASSING_STATES = ("08", "40", "53", "57P", "25006")
 # from when a table was empty must still hold when it has filled.
 _FIXED_PLANS = "set plan_cache_mode = force_generic_plan; set enable_seqscan = off; set enable_bitmapscan = off;"
 
+# Hosting services put these in their URLs. asyncpg would send them to the server as settings, and be refused.
+_LIBPQ_OPTIONS = ("connect_timeout", "keepalives", "tcp_user_timeout", "channel_binding", "gssencmode")
+
 T = TypeVar("T")
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 
@@ -35,8 +38,9 @@ class Database:
 
     _setup = "set jit = off;"
 
-    def __init__(self, url: str, connections: int = 1) -> None:
-        self._url = url
+    def __init__(self, url: str, connections: int = 1, timeout_s: float = STATEMENT_TIMEOUT_S) -> None:
+        self._url = _without_libpq_options(url)
+        self._timeout_s = timeout_s
         self.interruptions = 0  # after one, a statement may have committed without our hearing of it
         self.engine = create_async_engine(
             "postgresql+asyncpg://",
@@ -82,7 +86,7 @@ class Database:
             connection = await asyncpg.connect(
                 self._url,
                 timeout=CONNECT_TIMEOUT_S,
-                command_timeout=STATEMENT_TIMEOUT_S,
+                command_timeout=self._timeout_s,
                 server_settings={"application_name": "splitter"},
             )
             await connection.execute(self._setup)
@@ -108,6 +112,12 @@ class PatientDatabase(Database):
                 before_sleep=_log_wait,
             )
             return await retrying(once, work)
+
+
+def _without_libpq_options(url: str) -> str:
+    base, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and not pair.startswith(_LIBPQ_OPTIONS)]
+    return f"{base}?{'&'.join(kept)}" if kept else base
 
 
 def _may_pass(error: Exception) -> bool:

@@ -4,12 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import text
 
+from splitter.jobs.failure import UNAVAILABLE
 from splitter.jobs.job import Job, Status, Terms
 from splitter.store.database import Database, Row
 
 # For `to_job`, from `jobs` joined with `requests`.
-JOB_COLUMNS = """jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.status, jobs.priority, jobs.revision,
-    jobs.run, jobs.attempts, jobs.failures, jobs.secret, jobs.answered, requests.terms"""
+JOB_COLUMNS = f"""jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.status, jobs.priority, jobs.revision,
+    jobs.run, jobs.attempts, jobs.failures, jobs.secret, jobs.answered, requests.terms,
+    case when jobs.failures = 0 then 0 else (
+        select count(*) from failures
+        where job = jobs.id and failures.revision = jobs.revision and code in {UNAVAILABLE}
+    ) end as outages"""
 
 _FIND = text(f"""
     select {JOB_COLUMNS}, requests.fingerprint, jobs.result
@@ -34,6 +39,7 @@ def to_job(row: Row) -> Job:
         secret,
         answered,
         Terms.decode(row[12]),
+        row[13],
     )
 
 

@@ -32,6 +32,8 @@ async def migrate(database: Database) -> None:
 
 
 def _upgrade(connection: Connection) -> None:
+    if (encoding := connection.scalar(select(func.current_setting("server_encoding")))) not in ("UTF8", "SQL_ASCII"):
+        raise MigrationError(f"the database is in {encoding}, which cannot hold every job id: create it in UTF8")
     connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))

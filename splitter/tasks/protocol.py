@@ -1,7 +1,7 @@
 """What an instance and its worker say to each other: pickles, each behind its length, over a socket pair.
 
-The instance sends a `Setup`, and once the worker is `Ready`, one `Order` at a time. Each order ends in one of the
-`Outcome`s; a result of several parts follows its `Succeeded` as plain bytes.
+The instance sends a `Setup`, and once the worker is `Ready`, lists of `Order`s, which are done in turn. Each ends
+in `Succeeded`, `Failed`, `Suspended` or `Postponed`. A result of several parts follows its `Succeeded` as plain bytes.
 """
 
 import pickle
@@ -34,8 +34,8 @@ class Order(NamedTuple):
     traceparent: str | None
     token: str
     source: bytes
-    document: bytes | None = None  # these two are what a suspended job resumes with
-    answer: bytes | None = None
+    document: bytes | None  # these two are what a suspended job resumes with
+    answer: bytes | None
 
 
 class Ready(NamedTuple):
@@ -54,7 +54,7 @@ class Scanned(NamedTuple):
 
 
 class Grown(NamedTuple):
-    """Precedes the outcome if the worker has grown large, and should get no other order."""
+    """Precedes the last outcome of a list if the worker has grown large, and should get no other."""
 
 
 class Succeeded(NamedTuple):
@@ -75,9 +75,6 @@ class Postponed(NamedTuple):
     """The converter is busy."""
 
     retry_after_s: float | None
-
-
-Outcome = Succeeded | Failed | Suspended | Postponed
 
 
 def frame(message: object) -> bytes:

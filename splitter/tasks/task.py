@@ -32,6 +32,7 @@ class Task:
 
     def run(self) -> list[bytes] | Suspended:
         """Gives the result's parts, or raises SplitError."""
+        engine.prepare(self._order.plan)
         if self._order.answer is not None:
             return self._split(self._resume(json.loads(self._order.answer)))
         document, file = self._read()

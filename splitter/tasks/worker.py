@@ -8,6 +8,8 @@ import signal
 import socket
 import sys
 import traceback
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from setproctitle import setproctitle
@@ -20,7 +22,10 @@ from splitter.tasks.task import Task
 
 # Allocators seldom give memory back, so a worker that has grown by this much, or by half its cap, is replaced.
 MAX_GROWTH_BYTES = 384 * 2**20
+NICENESS = 10
 _PR_SET_PDEATHSIG = 1
+
+Outcome = list[bytes] | Failed | Suspended | Postponed  # the list is of a result's parts
 
 
 class Parent:
@@ -30,11 +35,17 @@ class Parent:
         self._socket = socket.socket(fileno=descriptor)
         self._socket.set_inheritable(False)
         self._input = self._socket.makefile("rb")
+        self._output = self._socket.makefile("wb", 2**18)
+
+    def queue(self, message: object) -> None:
+        self._output.write(frame(message))
 
     def send(self, message: object) -> None:
-        self._socket.sendall(frame(message))
+        self.queue(message)
+        self._output.flush()
 
     def receive(self) -> Any:
+        self._output.flush()
         if not (head := self._input.read(LENGTH.size)):
             sys.exit()
         return pickle.loads(self._input.read(*LENGTH.unpack(head)))
@@ -47,15 +58,26 @@ def main(descriptor: int, parent_pid: int) -> None:
     setproctitle(setup.name)
     resource.setrlimit(resource.RLIMIT_DATA, (setup.memory_bytes, setup.memory_bytes))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    _give_way()
     # A library's warning or panic may quote the document, which must stay out of the log.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-    too_large = _peak_memory() + min(MAX_GROWTH_BYTES, setup.memory_bytes // 2)
+    too_large = _memory() + min(MAX_GROWTH_BYTES, setup.memory_bytes // 2)
     parent.send(Ready())
     while True:
-        _answer(parent, _perform(setup, parent.receive(), parent), too_large)
+        _work_through(parent.receive(), setup, parent, too_large)
 
 
-def _perform(setup: Setup, order: Order, parent: Parent) -> list[bytes] | Failed | Suspended | Postponed:
+def _work_through(orders: list[Order], setup: Setup, parent: Parent, too_large: int) -> None:
+    """The outcomes are only queued, so that the instance is woken once for them all."""
+    for order in orders:
+        outcome = _perform(setup, order, parent)
+        if order is orders[-1] and _memory() > too_large:
+            parent.queue(Grown())
+        for message in _messages(outcome):
+            parent.queue(message)
+
+
+def _perform(setup: Setup, order: Order, parent: Parent) -> Outcome:
     try:
         return Task(setup, order, parent.send, parent.receive).run()
     except ConverterBusyError as error:
@@ -78,17 +100,10 @@ def _explain(error: BaseException, setup: Setup) -> Failed:
     return Failed(Failure("internal", f"{type(error).__name__}: {error}"), trace)
 
 
-def _answer(parent: Parent, outcome: list[bytes] | Failed | Suspended | Postponed, too_large: int) -> None:
-    if _peak_memory() > too_large:
-        parent.send(Grown())
+def _messages(outcome: Outcome) -> list[object]:
     if not isinstance(outcome, list):
-        parent.send(outcome)
-    elif len(outcome) == 1:
-        parent.send(Succeeded(1, outcome[0]))
-    else:
-        parent.send(Succeeded(len(outcome), None))
-        for body in outcome:
-            parent.send(body)
+        return [outcome]
+    return [Succeeded(1, outcome[0])] if len(outcome) == 1 else [Succeeded(len(outcome), None), *outcome]
 
 
 def _ran_out_of_memory(error: BaseException | None) -> bool:
@@ -98,13 +113,19 @@ def _ran_out_of_memory(error: BaseException | None) -> bool:
     return error is not None
 
 
-def _peak_memory() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def _memory() -> int:
+    return int(Path("/proc/self/statm").read_bytes().split()[1]) * resource.getpagesize()
+
+
+def _give_way() -> None:
+    """So that busy workers hold up neither intake nor the renewal of leases."""
+    with suppress(OSError):  # some sandboxes refuse
+        os.nice(NICENESS)
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _die_with(parent_pid: int) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent_pid:  # it died before we could ask
         sys.exit()
 

@@ -9,9 +9,11 @@ from splitter.jobs.failure import Failure, back_off
 from splitter.jobs.job import Job, Status, Terms, parse_token
 
 
-def running(failures=0, max_retries=None):
+def running(failures=0, max_retries=None, outages=0):
     terms = Terms("auto", {}, False, False, 300, max_retries, "{}", None, None)
-    return Job(255, "crm", "a", "split", Status.RUNNING, 5, 1, 1, failures + 1, failures, uuid.uuid4(), False, terms)
+    return Job(
+        255, "crm", "a", "split", Status.RUNNING, 5, 1, 1, failures + 1, failures, uuid.uuid4(), False, terms, outages
+    )
 
 
 @pytest.mark.parametrize(
@@ -27,7 +29,8 @@ def running(failures=0, max_retries=None):
     ],
 )
 def test_how_many_attempts_a_fault_gets(code, max_retries, attempts):
-    moves = [states.fail(running(failures, max_retries), Failure(code, "Why.")) for failures in range(attempts)]
+    jobs = [running(n, max_retries, outages=n * code.endswith("unavailable")) for n in range(attempts)]
+    moves = [states.fail(job, Failure(code, "Why.")) for job in jobs]
     assert [move.to for move in moves] == [Status.RETRY_WAIT] * (attempts - 1) + [Status.FAILED]
     result = json.loads(moves[-1].result.body)
     assert (result["attempts"], result["error"]) == (attempts, {"code": code, "message": "Why."})

@@ -9,6 +9,9 @@ from tests.support.web import Reply
 PLUG_IN = """
 import os, signal
 from splitter import Processor
+from splitter.readers import Document
+
+hoard = []
 
 def edits(text):
     if "raise" in text:
@@ -16,10 +19,14 @@ def edits(text):
     if "crash" in text:
         os.kill(os.getpid(), signal.SIGSEGV)
     if "hoard" in text:
-        hoard = "x" * int(text.split()[1])
+        hoard.append("x" * int(text.split()[1]))
     while "spin" in text:
         pass
     return []
+
+def read(file):
+    edits(text := file.data.decode())
+    return Document(text, "text")
 
 misbehave = Processor(edits=edits)
 """
@@ -31,7 +38,9 @@ def misbehave(site, tmp_path):
     (tmp_path / "unruly.py").write_text(PLUG_IN)
     (about := tmp_path / "unruly-1.dist-info").mkdir()
     (about / "METADATA").write_text("Name: unruly\nVersion: 1\n")
-    (about / "entry_points.txt").write_text("[splitter.processors]\nmisbehave = unruly:misbehave\n")
+    (about / "entry_points.txt").write_text(
+        "[splitter.processors]\nmisbehave = unruly:misbehave\n[splitter.readers]\nunruly = unruly:read\n"
+    )
     site.environment["PYTHONPATH"] = str(tmp_path)
     return {"processors": ["misbehave"]}
 
@@ -126,3 +135,14 @@ def test_a_rule_file_changes_between_attempts(site, tmp_path):
     site.start()
     assert crm.texts("a") == ["One.", "Two."]
     assert crm.texts(crm.submit("b", "One. Two.", rule="ours")) == ["One. Two."]
+
+
+def test_a_crash_in_a_group_of_quick_jobs_is_laid_on_its_cause_alone(site, misbehave):
+    service, crm = site.start(capacity={"split": 0, "other": 1}), site.business()
+    for name in "before", "crash", "after":
+        crm.submit(name, {"text": name, "format": "unruly"}, max_retries=0)
+    site.until_stored(3)
+    service.kill()
+    site.start(capacity={"split": 3})
+    assert [crm.outcome(name) for name in ("before", "crash", "after")] == ["succeeded", "worker_crashed", "succeeded"]
+    assert [run for (run,) in site.sql("select run from jobs")] == [2, 2, 2]

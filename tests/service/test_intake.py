@@ -32,6 +32,7 @@ def test_bad_jobs_are_rejected_by_name_and_never_stored(site):
     crm = site.business()
     cases = [
         ({"priorty": 1}, "invalid_request", "priorty"),
+        (dict.fromkeys(map(str, range(500)), 1), "invalid_request", "504 fields"),
         ({"priority": 10}, "invalid_request", "priority"),
         ({"priority": True}, "invalid_request", "priority"),
         ({"timeout_s": 0}, "invalid_request", "timeout_s"),
@@ -117,9 +118,25 @@ def test_one_bad_message_in_a_batch(site):
 
 @pytest.mark.parametrize("odd", [{"correlation_id": b"\xff\x00"}, {"timestamp": 1_800_000_000 * 10**9}])
 def test_properties_that_cannot_be_read_do_not_stop_a_job(site, odd):
-    site.start()
-    crm = site.business()
-    assert crm.outcome(crm.submit("a", properties=odd)) == "succeeded"
+    site.start(require_user_id=True)
+    business = site.business(user := urlsplit(site.amqp_url).username)
+    assert business.outcome(business.submit("a", properties=odd | {"user_id": user})) == "succeeded"
+
+
+def test_a_dead_letter_that_cannot_be_published_holds_up_no_job_and_is_not_lost(site, own_rabbitmq):
+    service, crm = site.start(), site.business()
+    service.signal(signal.SIGSTOP)
+    crm.publish("submit", b"not JSON")
+    crm.submit("a")
+    crm.publish("submit", b"nor this")
+    own_rabbitmq.ctl("set_vm_memory_high_watermark", "0")  # blocks every publisher
+    try:
+        service.signal(signal.SIGCONT)
+        site.until_status("a", "succeeded")
+    finally:
+        own_rabbitmq.ctl("set_vm_memory_high_watermark", "0.6")
+    assert crm.outcome("a") == "succeeded"
+    assert b"nor this" in [body for _, body in crm.dead_letters(3)]  # the first also comes from the late publish
 
 
 def test_a_flood_of_large_messages_is_all_stored(site):

@@ -48,7 +48,14 @@ async def test_claims_of_any_size_serve_businesses_as_one_at_a_time_would(store,
 async def test_an_allowance_holds_across_priorities_and_blocks_no_other_business(store):
     await store.add(*(new_job(f"{b}{p}{n}", b, priority=p) for b in "abc" for p in (9, 8) for n in range(3)))
     claimed = await store.claim(12, allowances={"a": 0, "b": 2})
+    claimed += await store.claim(12, allowances={"a": 0, "b": 0})
     assert Counter(job.business for job in claimed) == {"b": 2, "c": 6}
+
+
+async def test_a_limited_business_is_not_passed_by_a_lower_priority(store):
+    await store.add(new_job("9", priority=9), new_job("8", priority=8), new_job("0", "other", priority=0))
+    assert names(await store.claim(2, allowances={"crm": 2})) == ["9"]
+    assert names(await store.claim(1, allowances={"crm": 1})) == ["8"]
 
 
 async def test_two_instances_claim_one_job(store):

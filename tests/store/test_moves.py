@@ -92,3 +92,13 @@ async def test_the_database_refuses_a_job_that_contradicts_itself(store, change)
     await store.add(new_job("a"))
     with pytest.raises(IntegrityError):
         await store.sql(f"update jobs set {change}")
+
+
+@pytest.mark.parametrize(("max_retries", "status"), [(None, "retry_wait"), (4, "failed")])
+async def test_outages_spend_the_retries_for_a_crash_only_if_the_job_sets_one_number(store, max_retries, status):
+    await store.add(new_job("a", max_retries=max_retries))
+    for code in ["source_unavailable"] * 4 + ["worker_crashed"]:
+        await store.sql("update jobs set status = 'wait', due_at = null")
+        [job] = await store.claim()
+        await moves.apply(store, [states.fail(job, Failure(code, ""))])
+    assert await store.statuses() == {"a": status}

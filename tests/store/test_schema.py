@@ -1,6 +1,9 @@
 import pytest
+from sqlalchemy import text
 
 from splitter.store import schema, tables
+from splitter.store.database import Database
+from tests.support.store import Store
 
 DEFINITIONS = """
     select table_name::text,
@@ -28,3 +31,16 @@ async def test_a_database_from_a_later_release_is_refused(store):
     await store.sql("update alembic_version set version_num = '9999'")
     with pytest.raises(schema.MigrationError, match="later release"):
         await schema.migrate(store)
+
+
+async def test_a_database_that_cannot_hold_chinese_is_refused(store, database_url, namespace):
+    await store.sql(f"create database {namespace}latin template template0 encoding LATIN1 locale 'C'")
+    async with Store(database_url.replace(namespace, f"{namespace}latin")) as latin:
+        with pytest.raises(schema.MigrationError, match="LATIN1"):
+            await schema.migrate(latin)
+    await store.sql(f"drop database {namespace}latin with (force)")
+
+
+async def test_a_url_may_have_options_that_only_libpq_knows(database_url):
+    async with Database(database_url + "&?"["?" not in database_url] + "connect_timeout=10&keepalives=1&") as database:
+        assert await database.run(text("select 7")) == [(7,)]
