@@ -30,9 +30,11 @@ def read_string(
 
     Text, Markdown and code keep every offset, so that a caller can index its own string with them.
     """
-    data = text.encode("utf-8", "surrogatepass")
+    try:
+        data, text = text.encode(), text.replace("\0", " ")
+    except UnicodeEncodeError:  # only now is it worth looking for lone surrogates
+        data, text = text.encode("utf-8", "surrogatepass"), storable(text)
     limits.check_source(len(data), max_bytes)
-    text = storable(text)
     name = detection.detect_string(format, filename)
     if name == "text":
         document = Document(text, "text")
@@ -43,7 +45,7 @@ def read_string(
     elif name == "code":
         document = Document(text, "code", language=detection.language(format, filename))
     else:
-        document = formats.reader(name)(File(text.encode(), filename, format, encoding="utf-8", max_bytes=max_bytes))
+        document = formats.reader(name)(File(data, filename, format, encoding="utf-8", max_bytes=max_bytes))
         document.encoding = None
     document.sha256 = hashlib.sha256(data).hexdigest()
     return document

@@ -1,5 +1,6 @@
 """Markdown: the text stays as written, and a CommonMark parser finds its headings, tables and code blocks."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,13 +10,14 @@ from splitter.readers.decoding import decode
 from splitter.readers.file import File
 from splitter.splitting.document import Document, Heading, Span, Table
 
-# Without the last two, the line that closes front matter would make a heading of it.
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    | pyromark.Options.ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+
+# The parser is not shown a byte-order mark, which would hide the first heading, or front matter, whose last line would
+# make one. Its own option for front matter also swallows whatever stands between two rules further down.
+_PREFACE = re.compile(
+    r"\ufeff?(?:(?P<fence>---|\+\+\+)[ \t]*\r?\n(?=\S)(?s:.*?)^(?:(?P=fence)|\.\.\.)[ \t]*\r?$)?", re.MULTILINE
 )
+_ANCHOR = re.compile(r"\{#[\w:.-]+\}\Z")  # as in `## Fees {#fees}`
 
 _Events = Iterator[tuple[Any, Any]]
 
@@ -54,7 +56,7 @@ def _title(events: _Events) -> str:
                 parts.append(part)
             case "SoftBreak" | "HardBreak":
                 parts.append(" ")
-    return "".join(parts).strip()
+    return _ANCHOR.sub("", "".join(parts)).strip()
 
 
 def _body_start(text: str, start: int, end: int) -> int:
@@ -68,7 +70,7 @@ class _Lines:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self.source = text.removeprefix("\ufeff")  # a byte-order mark would hide the first heading
+        self.source = _PREFACE.sub("", text, count=1)
         self._data = self.source.encode()
         self._byte, self._position = 0, len(text) - len(self.source)
 

@@ -92,3 +92,7 @@ def test_no_cell_is_lost_or_moved_whatever_the_layout():
         rows = [[chance.choice(kinds).format(next(names)) for _ in range(chance.randint(0, 5))] for _ in range(9)]
         text = document("sep=,\n" + written(rows), "a.csv").text
         assert text.replace("|", " ").split() == " ".join(cell for row in rows for cell in row).split()
+
+
+def test_a_string_has_spaces_for_what_cannot_be_stored():
+    assert read_string("a\0b,c\ud800d\n1,2", "csv").text == "| a b | c d |\n| 1 | 2 |"

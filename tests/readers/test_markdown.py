@@ -51,3 +51,16 @@ def test_a_string_keeps_its_byte_order_mark_and_its_first_heading():
 def test_a_file_is_decoded():
     document = markdown.read(File("# 标题\r\n".encode("gbk"), encoding="gbk"))
     assert (document.text, document.encoding, document.headings[0].title) == ("# 标题\n", "gbk", "标题")
+
+
+@pytest.mark.parametrize("front", ["", "---\ntitle: 甲\n---\n", "\ufeff+++\r\n# a comment\r\nx = 1\r\n+++\r\n"])
+def test_only_the_top_of_a_file_is_front_matter(front):
+    text = f"{front}# One\n\n---\n# Two\nText.\n\n---\n# Three"
+    assert [text[h.start : h.end] for h in markdown.parse(text).headings] == ["# One", "# Two", "# Three"]
+
+
+def test_an_anchor_is_no_part_of_a_title():
+    assert [h.title for h in markdown.parse("# Fees {#fees}\n# GET /users/{id}").headings] == [
+        "Fees",
+        "GET /users/{id}",
+    ]
