@@ -32,6 +32,7 @@ def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str 
         SplitError: Its `code` gives the kind of fault, and its message the cause.
     """
     plan = _plan(rule, options)
+    _check_names(format=format)
     if not isinstance(text, str):
         raise SplitError("invalid_request", f"`text` must be a str, not {type(text).__name__}; split_file reads files")
     return engine.split(without_scans(readers.read_string(text, format)), plan)
@@ -58,6 +59,9 @@ def split_file(
         SplitError: Its `code` gives the kind of fault, and its message the cause.
     """
     plan = _plan(rule, options)
+    _check_names(format=format, encoding=encoding)
+    if not isinstance(path, str | os.PathLike):
+        raise SplitError("invalid_request", f"`path` must be a str or a Path, not {type(path).__name__}")
     file = File(_read_bytes(Path(path)), filename=Path(path).name, format=format, encoding=encoding)
     return engine.split(without_scans(readers.read(file)), plan)
 
@@ -84,6 +88,12 @@ def _plan(rule: object, options: dict[str, Any]) -> Plan:
         raise SplitError("unknown_rule", f"there is no rule file {path}")
     engine.prepare(plan)
     return plan
+
+
+def _check_names(**names: object) -> None:
+    for key, name in names.items():
+        if not isinstance(name, str | None):
+            raise SplitError("invalid_request", f"`{key}` must be a str, not {type(name).__name__}")
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -10,6 +10,7 @@ from splitter.splitting.plan import Tokenizer
 from splitter.splitting.spelling import unknown
 
 OPENAI_ENCODINGS = ("cl100k_base", "o200k_base")
+_REFUSALS = set(range(400, 500)) - {408, 429}  # HTTP statuses that asking again will not change
 
 
 def counter(tokenizer: Tokenizer) -> Callable[[str], int]:
@@ -44,7 +45,17 @@ def _hugging_face(name: str) -> Callable[[str], int]:
         encode = tokenizer.compile().encode
     except Exception as error:  # the hub's errors share no base class
         cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+        if not is_file and _may_pass(error):
+            advice = "with no network, fill the Hugging Face cache beforehand"
+            raise SplitError("internal", f"could not download the tokenizer `{name}` ({cause}): {advice}") from error
         hint = "" if is_file or "/" in name else f"; {unknown('encoding', name, OPENAI_ENCODINGS)}"
         raise SplitError("invalid_request", f"option `tokenizer`: could not load `{name}` ({cause}){hint}") from error
     # A model's file may ask for truncation or padding, and either would falsify the count.
     return lambda text: len(encode(text, add_special_tokens=False, padding=None, truncation=None))
+
+
+def _may_pass(error: Exception) -> bool:
+    """True unless the hub refused the name, or the name or the vocabulary is malformed."""
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return status not in _REFUSALS
+    return not isinstance(error, ValueError)

@@ -1,5 +1,8 @@
 """Limits, progress, ids and tokenizers."""
 
+from types import SimpleNamespace
+
+import huggingface_hub
 import pytest
 import tokenizers
 
@@ -71,6 +74,36 @@ def test_a_tokenizer_file_counts_with_no_truncation_or_padding(tmp_path):
 def test_a_tokenizer_that_cannot_be_loaded(tmp_path):
     with pytest.raises(splitter.SplitError, match="`tokenizer`: could not load") as error:
         splitter.split_text("Hi.", tokenizer=tmp_path / "missing.json")
+    assert error.value.code == "invalid_request"
+
+
+@pytest.mark.parametrize(("name", "code"), [("nobody/uncached", "internal"), ("no such/name", "invalid_request")])
+def test_a_hub_out_of_reach_is_worth_a_retry_and_a_malformed_name_is_not(name, code, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(splitter.SplitError, match=name) as error:
+        splitter.split_text("Hi.", tokenizer=name)
+    assert error.value.code == code
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [(401, "invalid_request"), (404, "invalid_request"), (429, "internal"), (503, "internal")]
+)
+def test_the_hubs_status_decides_on_a_retry(status, code, monkeypatch):
+    def download(*_, **__):
+        response = SimpleNamespace(status_code=status, headers={}, request=None)
+        raise huggingface_hub.errors.HfHubHTTPError(f"status {status}", response=response)
+
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    with pytest.raises(splitter.SplitError, match=f"status {status}") as error:
+        splitter.split_text("Hi.", tokenizer="nobody/uncached")
+    assert error.value.code == code
+
+
+@pytest.mark.parametrize("wrong", [{"path": b"%PDF"}, {"format": 3}, {"encoding": True}])
+def test_an_argument_of_the_wrong_type_is_named(wrong):
+    with pytest.raises(splitter.SplitError, match=f"`{next(iter(wrong))}` must be a str") as error:
+        splitter.split_file(**{"path": __file__} | wrong)
     assert error.value.code == "invalid_request"
 
 

@@ -19,6 +19,7 @@ def book(folder, **files):
 @pytest.mark.parametrize(
     ("rule", "options", "message"),
     [
+        ("auto", {"chunk_size": 5}, "'chunk_size': did you mean `max_size`"),
         ("auto", {"maxsize": 5}, "'maxsize': did you mean `max_size`"),
         ("auto", {"method": "fixed"}, "unknown option 'method'"),
         ("auto", {"max_size": 0}, "`max_size` must be a whole number from 1 to 100,000, not 0"),
