@@ -42,7 +42,7 @@ class Contexts:
         if not (self._outline or self._tables or unit.question):
             return NO_CONTEXT
         path = self._outline.path(start, unit.end) if self._outline else ()
-        question = unit.question if unit.question and start > skip_blank(self._text, unit.start) else ""
+        question = unit.question if start > unit.question_start else ""
         key = (path, question, self._table_around(start))
         if key != self._last[0]:
             self._last = (key, self._build(*key))

@@ -10,6 +10,7 @@ class Unit(NamedTuple):
     start: int
     end: int
     question: str = ""  # the context of its later parts
+    question_start: int = 0
     continues: bool = False  # its first chunk overlaps the chunk before it
 
 

@@ -31,6 +31,7 @@ def test_a_statute_with_no_space_after_its_labels():
         ("Article 7. Rent is due.", "Article 7"),
         ("ARTICLE IV\nRent is due.", "ARTICLE IV"),
         ("Article 7 - Rent\nIt is due.", "Article 7"),
+        ("Article 7 (Rent)\nIt is due.", "Article 7"),
         ("Article 7: Rent is due.", "Article 7"),
         ("Section 2.01 Rent. It is due.", "Section 2.01"),
         ("Section 12. (a) Rent is due.", "Section 12"),
@@ -40,6 +41,12 @@ def test_a_statute_with_no_space_after_its_labels():
         ("1.2. Rent is due.", "1.2"),
         ('1.2\t"Rent" means money.', "1.2"),
         ("1.2.3 Rent is due.", "1.2.3"),
+        ("1.2 'Rent' means money.", "1.2"),
+        ("1.2 $500 is due.", "1.2"),
+        ("1.2 30 days is the limit.", "1.2"),
+        ("1.2 eBay fees are excluded.", "1.2"),
+        ("1.2 2024年起付款。", "1.2"),
+        ("1．2 甲方付款。", "1．2"),
         ("1.2甲方应当付款。", "1.2"),
         ("1.2 年度租金为十万元。", "1.2"),
         ("第十条：甲方付款。", "第十条"),
@@ -58,11 +65,20 @@ def test_labels(line, label):
         "Rent is due.\nArticle 5, paragraph 2 applies.",
         "Rent is due.\nSection 3(a) applies.",
         "Rent is due.\nArticle 5.2 applies.",
+        "Rent is due.\nSection 4 (Late Payment) applies.",
+        "Rent is due.\nArticle 4 (Fees), as amended, applies.",
+        "Terms\n1. For the purposes of\nArticle 9, rent is money.",
+        "Terms\n1. Rent has the meaning given in\nSection 9. It is money.",
+        "包括：\n一、租金\n二、押金。",
+        "甲方付款。\n附件一所列的除外。",
+        "本合同有两个附件：\n附件一：清单\n附件二：图纸\n双方已收到。",
         "Rent is due as set out in\nSection 5. The tenant pays.",
         "Rent is due, and a tenant who fails to pay it on the first day breaches\nSection 5. The lease ends.",
         "Rent is due under Clause\n4.2 Payment Terms.",
         "Rent rises by\n2.5 Percent a year.",
         "The rate is:\n2.5 per cent.",
+        "The rates follow.\n2.5 3.0 3.5",
+        "Rent is due.\nArticle 12 Paragraph 2 applies.",
         "Storage:\n1.5 GB a month.",
         "Bring these:\n1. Passport\n2. Photograph\nand pay.",
         "Rules:\n1. Noise\nKeep it down.\n2. Pets\nKeep none.",
@@ -132,3 +148,26 @@ def test_the_end_of_a_preamble_or_title_does_not_hide_what_follows():
 def test_long_runs_of_blank_lines_do_not_exhaust_the_patterns_time():
     blank = "\t \n" * 20_000
     assert paths(f"Preamble{blank}1.1 Pay{blank}2. Term{blank}第一条甲。")[1] == ["1.1"]
+
+
+def test_a_chinese_contract_with_no_articles():
+    text = "租赁合同\n一、标的\n房屋一间。\n二、租金：每月三千元。\n三、违约\n3.1 赔偿损失。\n附件一：清单\n桌子一张。"
+    assert paths(text) == [[], ["一、标的"], ["二、"], ["三、违约", "3.1"], ["附件一：清单"]]
+
+
+def test_chinese_list_numbers_yield_to_articles_whichever_is_a_marked_heading():
+    assert paths("# 第一条 费用\n\n一、租金。\n\n二、押金。", format="markdown") == [["第一条 费用"]]
+    assert paths("# 一、总则\n\n第一条 甲。", format="markdown") == [["一、总则", "第一条"]]
+
+
+@pytest.mark.parametrize("spaced", [{0}, {2}, {0, 1, 3}])
+@pytest.mark.parametrize("numbers", [("一", "二", "三", "四"), ("1", "2", "3", "4")])
+def test_labels_typed_with_and_without_a_space(numbers, spaced):
+    labels = [f"第{number}条" for number in numbers]
+    lines = [f"{label}{' ' * (index in spaced)}甲方付款。" for index, label in enumerate(labels)]
+    assert paths("\n".join(lines)) == [[label] for label in labels]
+
+
+def test_a_label_with_no_space_must_continue_the_count_and_be_new_to_it():
+    text = "第一百零九条 甲。\n第一百一十条乙。\n第一百一十一条提到的除外。\n第九条费用另计。\n第一百一十一条 丙。"
+    assert paths(text) == [["第一百零九条"], ["第一百一十条"], ["第一百一十一条"]]

@@ -10,6 +10,9 @@ from tests.splitting.support import chunks_of, markdown_texts, texts_of
         ("q1. ", "a1. "),
         ("Question 2: ", "Answer: "),
         ("**Q:** ", "**A:** "),
+        ("• Q: ", "A: "),
+        ("Ｑ：", "Ａ："),
+        ("【问题1】", "【回答】"),
         ("问：", "答："),
         ("1、问题:", "答案:"),
     ],
@@ -43,7 +46,7 @@ def test_a_heading_ends_an_answer_and_a_table_does_not():
     assert markdown_texts(f"{first}\n\n{second}\n\n# Contact\n\nCall.", "qa") == [first, second, "# Contact\n\nCall."]
 
 
-@pytest.mark.parametrize("header", ["", "Question,Answer\n", "问题,答案\n"])
+@pytest.mark.parametrize("header", ["", "Question,Answer\n", "问题,答案\n", "常见问题,解决方法\n"])
 def test_two_columns_with_or_without_a_header(header):
     chunks = chunks_of(
         f"{header}Open?,Yes\nDogs?,Not in the shop at all. Tie them up outside.\n", "qa", format="csv", max_size=40
@@ -59,3 +62,31 @@ def test_a_wider_table_needs_a_header_that_names_the_columns():
     rows = "1,Open?,Yes\n2,Dogs?,Not in the shop at all. Tie them up outside.\n"
     assert chunks_of(f"id,Q,A\n{rows}", "qa", format="csv", max_size=40)[-1].context == "Dogs?\n"
     assert len(chunks_of(f"id,x,y\n{rows}", "qa", format="csv")) == 1
+
+
+def test_a_header_stays_with_a_first_answer_that_has_to_be_cut():
+    chunks = chunks_of(
+        "Question,Answer\nPay?,By card. Or in cash at the desk. Or by post.", "qa", format="csv", max_size=45
+    )
+    assert [(chunk.context, chunk.text) for chunk in chunks] == [
+        ("", "| Question | Answer |\n| Pay? | By card."),
+        ("Pay?\n", "Or in cash at the desk. Or by post. |"),
+    ]
+
+
+def test_a_first_pair_that_fits_only_without_the_header_is_whole():
+    row = "| Pay? | By card. Or in cash. |"
+    chunks = chunks_of("Question,Answer\nPay?,By card. Or in cash.", "qa", format="csv", max_size=len(row))
+    assert [(chunk.context, chunk.text) for chunk in chunks] == [("", "| Question | Answer |"), ("", row)]
+
+
+def test_a_heading_that_asks_is_a_question():
+    page = "<h2>Open?</h2><p>Yes. Always open. Every day of the week.</p>"
+    page += "<h2>Contact</h2><p>Call us today. Or write us a letter.</p>"
+    chunks = chunks_of(page, "qa", format="html", max_size=35)
+    assert [(chunk.context, chunk.text) for chunk in chunks] == [
+        ("", "Open?\n\nYes. Always open."),
+        ("Open?\n", "Every day of the week."),
+        ("", "Contact\n\nCall us today."),
+        ("", "Or write us a letter."),
+    ]

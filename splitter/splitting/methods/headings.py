@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from splitter.splitting.blanks import skip_blank, trim_end
 from splitter.splitting.document import Document, Heading
 from splitter.splitting.layout import Layout, not_after_heading, units_from
+from splitter.splitting.methods.sequence import filling_gaps
 from splitter.splitting.patterns import Searcher
 from splitter.splitting.plan import HeadingPattern, Plan
 from splitter.splitting.zones import Zones
@@ -49,24 +51,37 @@ def _candidates(document: Document, plan: Plan) -> list[_Candidate]:
     tables = [(table.start, table.end) for table in document.tables]
     closed = Zones([*read, *tables, *document.code_blocks])
     wrapped = _wrapped_lines(document.text, searcher, plan)
-    read_levels = _levels_of_titles(document.headings, searcher, plan["headings"])
 
-    found = {
-        start: _Candidate(start, end, title, level, read_levels.get(index))
-        for index, (start, end, level, title) in enumerate(document.headings)
-    }
-    levels_seen: set[int] = set()
+    found = {start: _Candidate(start, end, title, level, None) for start, end, level, title in document.headings}
     for entry in plan["headings"]:
-        if entry.get("fallback") and entry["level"] in levels_seen:
-            continue
-        not_under = tuple(entry.get("not_under", ()))
-        for start, end, label in searcher.find(_at_line_start(entry), "headings"):
-            start = skip_blank(document.text, start)
-            if start < end and start not in found and start not in wrapped and not closed.around(start + 1):
-                title = (label or document.text[start:end]).strip().strip("*\ufeff").strip()
-                found[start] = _Candidate(start, end, title, None, entry["level"], not_under, bool(label))
-                levels_seen.add(entry["level"])
+        matched = {
+            start: found[start]._replace(rule_level=entry["level"])
+            for start in _titled(document.headings, searcher, entry)
+            if not found[start].rule_level
+        }
+        for candidate in _matching_lines(document.text, searcher, entry):
+            start = candidate.start
+            if start not in found and start not in wrapped and not closed.around(start + 1):
+                matched[start] = candidate
+        found |= _needed(matched, found, entry["level"]) if entry.get("fallback") else matched
     return [found[start] for start in sorted(found)]
+
+
+def _matching_lines(text: str, searcher: Searcher, entry: HeadingPattern) -> Iterator[_Candidate]:
+    not_under = tuple(entry.get("not_under", ()))
+    for start, end, label in searcher.find(_at_line_start(entry), "headings"):
+        if (start := skip_blank(text, start)) < end:
+            title = (label or text[start:end]).strip().strip("*\ufeff").strip()
+            yield _Candidate(start, end, title, None, entry["level"], not_under, bool(label))
+
+
+def _needed(matched: dict[int, _Candidate], found: dict[int, _Candidate], level: int) -> dict[int, _Candidate]:
+    """Of a fallback's matches: all if their level has no heading yet, and else those missing from its count."""
+    certain = {start: candidate.title for start, candidate in found.items() if candidate.rule_level == level}
+    if not (certain and matched):
+        return matched
+    doubtful = {start: candidate.title for start, candidate in matched.items()}
+    return {start: matched[start] for start in filling_gaps(certain, doubtful)}
 
 
 def _at_line_start(entry: HeadingPattern) -> str:
@@ -81,19 +96,14 @@ def _wrapped_lines(text: str, searcher: Searcher, plan: Plan) -> set[int]:
     return {skip_blank(text, match.end) for match in breaks}
 
 
-def _levels_of_titles(headings: list[Heading], searcher: Searcher, entries: list[HeadingPattern]) -> dict[int, int]:
-    """By index, the level that the patterns give to each heading that the reader found."""
-    levels: dict[int, int] = {}
-    indexes, titles, position = {}, [], 0
-    for index, heading in enumerate(headings):
-        indexes[position] = index
-        titles.append(f"{heading.title}\n\n")
-        position += len(titles[-1])
-    for entry in entries if headings else ():
-        for match in searcher.find_in("".join(titles), _at_line_start(entry), "headings"):
-            if match.start in indexes:
-                levels.setdefault(indexes[match.start], entry["level"])
-    return levels
+def _titled(headings: list[Heading], searcher: Searcher, entry: HeadingPattern) -> list[int]:
+    """The starts of the reader's headings whose titles the pattern matches."""
+    if not headings:
+        return []
+    titles = [f"{heading.title}\n\n" for heading in headings]
+    matched = {match.start for match in searcher.find_in("".join(titles), _at_line_start(entry), "headings")}
+    positions = accumulate(map(len, titles), initial=0)
+    return [heading.start for heading, position in zip(headings, positions, strict=False) if position in matched]
 
 
 def _nested(candidates: list[_Candidate]) -> list[tuple[_Candidate, int]]:

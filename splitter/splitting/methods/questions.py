@@ -34,20 +34,23 @@ def lay_out(document: Document, plan: Plan) -> Layout:
     searcher = Searcher(text)
     headings = [heading.start for heading in document.headings]
     marked = list(_marked_pairs(document, searcher, plan))
+    marked = sorted([*marked, *_asking_headings(document, marked)])
     answers = Zones(_extents(marked, headings, len(text)))
 
     pairs, starts, tables = list(marked), list(headings), []
+    leads = [pair.question for pair in marked]
     for table in document.tables:
         if not answers.around(table.start) and (rows := _table_pairs(text, table, searcher, plan)):
             pairs += rows
             starts.append(table.end)
+            if (header_end := text.rfind("\n", table.start, rows[0].question.start)) > 0:
+                leads.append(Span(table.start, header_end))
             table = table._replace(body=table.start)  # the question is its rows' context, and the first may be a pair
         tables.append(table)
     document = replace(document, tables=tables)
     pairs.sort()
 
     units = units_from(text, _starts(document, starts, pairs))
-    leads = [pair.question for pair in marked]
     return Layout(document, list(_with_questions(text, units, pairs)), partial(prose_tiers, document, leads=leads))
 
 
@@ -64,6 +67,14 @@ def _marked_pairs(document: Document, searcher: Searcher, plan: Plan) -> Iterato
         else:
             end = line.end() if (line := _FIRST_LINE.match(text, mark.end, following.start)) else mark.end
         yield _Pair(mark.start, Span(skip_blank(text, mark.start), trim_end(text, end, mark.end)))
+
+
+def _asking_headings(document: Document, marked: list[_Pair]) -> Iterator[_Pair]:
+    """A heading that ends in a question mark is a question, unless a marked one already stands for it."""
+    taken = Zones(pair.question for pair in marked)
+    for start, end, _, title in document.headings:
+        if title.endswith(("?", "？")) and not taken.around(end - 1):
+            yield _Pair(start, Span(start, end))
 
 
 def _extents(pairs: list[_Pair], headings: list[int], length: int) -> Iterator[tuple[int, int]]:
@@ -108,5 +119,8 @@ def _with_questions(text: str, units: list[Unit], pairs: list[_Pair]) -> Iterato
     starts = [pair.question.start for pair in pairs]
     for unit in units:
         index = bisect_right(starts, unit.end - 1) - 1
-        has_pair = index >= 0 and starts[index] >= unit.start
-        yield unit._replace(question=text[slice(*pairs[index].question)].strip()) if has_pair else unit
+        if index >= 0 and starts[index] >= unit.start:
+            start, end = pairs[index].question
+            yield unit._replace(question=text[start:end].strip(), question_start=start)
+        else:
+            yield unit
