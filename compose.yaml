@@ -76,6 +76,7 @@ services:
     build: { context: ., target: ocr }
     init: true
     restart: unless-stopped
+    stop_grace_period: 30s # it works on for up to 25
     command: >-
       splitter ocr --host 0.0.0.0 --port 8090
       --service http://splitter-1:8080 --service http://splitter-2:8080

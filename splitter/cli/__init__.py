@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from splitter.cli.errors import CommandError
+from splitter.cli.output.escaping import harmless
 from splitter.splitting.errors import SplitError
 from splitter.version import __version__
 
@@ -43,9 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(arguments.run(arguments) or 0)
     except SplitError as error:
-        print(f"splitter: {error.code}: {error.message}", file=sys.stderr)
+        print(harmless(f"splitter: {error.code}: {error.message}"), file=sys.stderr)  # it may quote a document
     except CommandError as error:
-        print(f"splitter: {error}", file=sys.stderr)
+        print(harmless(f"splitter: {error}"), file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
