@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from splitter.readers import read_string
 from tests.readers.samples import blocks, document, headers, refusal
 
 ROWS = [["Item", "Price", "Note"], ["Tea; green", "1,50", 'Say "when"'], ["Milk", "0", "Keep\ncold | dry"]]
