@@ -45,7 +45,7 @@ def broker_errors() -> Iterator[None]:
 
 
 async def stay_connected(
-    url: str, topology: Topology, name: str, session: Session, transport: TransportFactory
+    url: str, topology: Topology, name: str, session: Session, transport: TransportFactory | None = None
 ) -> None:
     """Runs `session` on one new channel after another, each until it or its channel ends. Never returns."""
 
