@@ -4,7 +4,7 @@ liteparse's own paragraphs are not used: they have Markdown marks, ASCII in plac
 """
 
 from splitter.readers.file import File
-from splitter.readers.pdf import fields, flow, headings, margins, order, outline, paragraphs, source, tables
+from splitter.readers.pdf import fields, flow, headings, margins, order, outline, paragraphs, settling, source
 from splitter.readers.pdf.model import Block, Page, body_style
 from splitter.readers.pdf.wraps import Joiner
 from splitter.splitting.document import Document, Notice
@@ -38,7 +38,7 @@ def read(file: File) -> Document:
 
 def _blocks(page: Page, bookmarks: list[outline.Bookmark]) -> list[Block]:
     """The page's paragraphs and tables, in reading order."""
-    tables.settle(page)
+    settling.settle(page)
     fields.place(page)
     runs = order.runs(page.lines)
     outline.mark([line for run in runs for line in run], bookmarks)

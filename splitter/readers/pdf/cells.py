@@ -6,7 +6,7 @@ from splitter.readers.pdf.characters import WIDE, plain
 from splitter.readers.pdf.model import Line
 
 # liteparse writes these as ASCII.
-_ASCII = str.maketrans("‘’‚′“”„″‐‑‒–—―−", "''''\"\"\"\"-------")
+_ASCII = str.maketrans("‘’‚′“”„″‐‑‒–—―−⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "''''\"\"\"\"--------+0123456789")
 _WIDE_SPACE = re.compile(f"(?<=[{WIDE}]) (?=[{WIDE}])")
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from splitter.readers.numerals import superscript
 from splitter.readers.pdf.characters import HYPHEN, is_wide, plain, with_bullets
 from splitter.readers.pdf.frames import Frame, Frames
 from splitter.readers.pdf.model import Gap, Line, Style, Word
@@ -17,9 +18,11 @@ from splitter.readers.pdf.model import Gap, Line, Style, Word
 ASCENT = 0.8  # of an em. Fonts' own figures are often wrong.
 SPACE = 0.15  # ems between two pieces of a line that make them two words
 WIDE_SPACE = 0.4  # the same between Chinese characters, which justification moves apart
+RAISED = (0.2, 0.7)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
 
 _PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_LETTERS = re.compile(r"[^\W\d_⁰¹²³⁴-⁹]+")
+_DIGITS = re.compile(r"(?:(?<=\d)|(?<=\d\r\n))[-−+]?\d+")  # those that follow a digit
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
 
@@ -31,7 +34,7 @@ class TextLayer:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._font = ctypes.create_string_buffer(128)
-        self.text = with_bullets(_characters(textpage))
+        self.text = _DIGITS.sub(self._with_powers, with_bullets(_characters(textpage)))
         self.words: list[Word] = []  # the upright ones, once `lines` has been called
 
     def lines(self) -> list[Line]:
@@ -45,6 +48,22 @@ class TextLayer:
             else:
                 lines.append(piece)
         return lines
+
+    def _with_powers(self, digits: re.Match[str]) -> str:
+        """A digit that is raised after a number must not join it. Offsets stay."""
+        start, end = digits.span()
+        base = start - 3 if digits.string[start - 1] == "\n" else start - 1
+        if not self._is_raised(end - 1, base):
+            return digits[0]
+        cut = next(index for index in range(start, end) if self._is_raised(index, base)) - start
+        return digits[0][:cut] + superscript(digits[0][cut:])
+
+    def _is_raised(self, index: int, base: int) -> bool:
+        (x0, y0), (x1, y1) = self._origin(base), self._origin(index)
+        if y0 == y1 or self._size(index) >= (em := self._size(base)):
+            return False
+        frame = self._frames.along(self._degrees(base))
+        return RAISED[0] * em < frame.point(x0, y0)[1] - frame.point(x1, y1)[1] < RAISED[1] * em
 
     def _pieces(self) -> Iterator[Line]:
         for match in _PIECE.finditer(self.text):
@@ -114,14 +133,17 @@ class TextLayer:
         return [words[0][0], (start + end) // 2, words[-1][1] - 1]
 
     def _frame(self, first: int, last: int) -> Frame:
-        raw.FPDFText_GetMatrix(self._page, first, self._matrix)
-        degrees = math.degrees(math.atan2(self._matrix.b, self._matrix.a))
+        degrees = self._degrees(first)
         frame = self._frames.along(degrees)
         if first < last and is_wide(self.text[first]) and is_wide(self.text[first + 1]):
             (x0, y0), (x1, y1) = frame.point(*self._origin(first)), frame.point(*self._origin(first + 1))
             if y1 - y0 > 2 * abs(x1 - x0):  # vertical writing, which reads as if it were turned clockwise
                 return self._frames.along(degrees - 90)
         return frame
+
+    def _degrees(self, index: int) -> float:
+        raw.FPDFText_GetMatrix(self._page, index, self._matrix)
+        return math.degrees(math.atan2(self._matrix.b, self._matrix.a))
 
     def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)

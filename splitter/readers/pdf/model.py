@@ -96,6 +96,18 @@ class Page:
     scanned: bool = False
     garbled: bool = False  # in part
 
+    def within(self, table: Table, lines: list[Line]) -> list[Line]:
+        """Those of the lines whose middle is on the table."""
+        return [line for line in lines if not line.table and self._is_on(table, line)]
+
+    def _is_on(self, table: Table, line: Line) -> bool:
+        x, y = (line.left + line.right) / 2, (line.top + line.bottom) / 2
+        shown = {0: (x, y), 90: (self.width - y, x), 180: (self.width - x, self.height - y), 270: (y, self.height - x)}
+        if line.angle not in shown:
+            return False
+        x, y = shown[line.angle]
+        return table.left <= x <= table.right and table.top <= y <= table.bottom
+
 
 @dataclass(slots=True, eq=False)
 class Paragraph:

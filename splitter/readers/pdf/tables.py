@@ -1,7 +1,6 @@
 """Choose a page's tables from those that are ruled and those that liteparse finds by alignment."""
 
 import re
-from collections import Counter
 from itertools import pairwise
 from statistics import median_low
 
@@ -10,13 +9,12 @@ from liteparse.types import LayoutBlock, ParsedPage, VectorGraphics
 from splitter.readers.pdf import grid, rulings
 from splitter.readers.pdf.cells import Speller
 from splitter.readers.pdf.characters import WIDE, letters
-from splitter.readers.pdf.marks import ENDS_CLAUSE, LABEL, LEADER
-from splitter.readers.pdf.model import Line, Page, Table, Word
+from splitter.readers.pdf.marks import ENDS_CLAUSE, LABEL
+from splitter.readers.pdf.model import Page, Table, Word
 from splitter.readers.pdf.rulings import THIN
 
 PROSE_CELL = 25  # characters: a cell this long may be a line of a column of text
 PAGE_CELL = 1_000  # characters: a cell this long is a column of the page
-HEADER_REACH = 2.5  # ems from the top of a header to the top of the rows
 CUT_SHARE = 0.15  # of a table's text: a title or a note may run across a real one
 BANDS = 3  # rows that rules may make of a header, a whole body and a total
 
@@ -41,38 +39,6 @@ def find(layout: ParsedPage, page: Page, words: list[Word]) -> list[Table]:
         for table in found:
             table.rows = [[speller.spell(cell) for cell in row] for row in table.rows]
     return found
-
-
-def settle(page: Page) -> None:
-    """Put one line for each table in the place of the lines that it holds. What a table missed stays as text."""
-    for table in page.tables:
-        text = letters("".join(map("".join, table.rows)))
-        unclaimed = Counter(text)
-        held = [line for line in page.lines if _is_inside(line, table, page) and _claim(line, unclaimed)]
-        # Otherwise it is a boxed running header, or the two libraries do not agree on what the page says.
-        if not held or unclaimed.total() > len(text) / 2 or any(LEADER.search(line.text) for line in held[1:3]):
-            continue
-        page.fields = [
-            f for f in page.fields if not (_is_inside(f, table, page) and letters(f.text) and _claim(f, unclaimed))
-        ]
-        held += _adopt_header(table, page, set(held))
-        stand_in = Line("", table.left, table.top, table.right, table.bottom, held[0].style, table=table)
-        gone = set(held)
-        page.lines = [
-            stand_in if line is held[0] else line for line in page.lines if line is held[0] or line not in gone
-        ]
-
-
-def _adopt_header(table: Table, page: Page, held: set[Line]) -> list[Line]:
-    """liteparse leaves out a header that is not aligned as its columns are. It has a gap between each two of them."""
-    for line in page.lines:
-        above = 0 <= table.top - line.top < HEADER_REACH * line.style.size and not line.angle and line not in held
-        if above and line.gaps and len(line.gaps) + 1 == len(table.rows[0]) and line.style.bold:
-            cuts = [0, *(gap.offset for gap in line.gaps), len(line.text)]
-            table.rows.insert(0, [line.text[start:end].strip() for start, end in pairwise(cuts)])
-            table.top = line.top
-            return [line]
-    return []
 
 
 def _table(block: LayoutBlock) -> Table | None:
@@ -121,24 +87,7 @@ def _is_prose(rows: list[list[str]]) -> bool:
 def _cuts_sentences(table: Table, page: Page) -> bool:
     """Whether much of the table is lines of running text, which its cells divide where the page has no gap."""
     cells = "|".join(letters(cell) for row in table.rows for cell in row)
-    lines = [line for line in page.lines if _is_inside(line, table, page)]
+    lines = page.within(table, page.lines)
     running = [line.text for line in lines if not line.gaps and _SENTENCE.search(line.text)]
     cut = [text for text in running if letters(text) not in cells]
     return sum(map(len, cut)) > CUT_SHARE * sum(len(line.text) for line in lines)
-
-
-def _is_inside(line: Line, table: Table, page: Page) -> bool:
-    x, y = (line.left + line.right) / 2, (line.top + line.bottom) / 2
-    shown = {0: (x, y), 90: (page.width - y, x), 180: (page.width - x, page.height - y), 270: (y, page.height - x)}
-    if line.table or line.angle not in shown:
-        return False
-    x, y = shown[line.angle]
-    return table.left <= x <= table.right and table.top <= y <= table.bottom
-
-
-def _claim(line: Line, unclaimed: Counter[str]) -> bool:
-    wanted = Counter(letters(line.text))
-    if any(unclaimed[letter] < count for letter, count in wanted.items()):
-        return False
-    unclaimed.subtract(wanted)
-    return True

@@ -103,3 +103,12 @@ def test_chinese_that_is_spread_out_has_no_spaces():
 
 def test_glyph_variants_read_as_the_characters_that_they_show():
     assert plain("\ufb01nal \u2f08\u2ea0 \u2ed3 M¨uller \ud840\udc00") == "final 人民 长 Müller \U00020000"
+
+
+@pytest.mark.parametrize(("power", "expected"), [("6", "10⁶"), ("-6", "10⁻⁶"), ("20", "10²⁰")])
+def test_digits_raised_after_a_number_do_not_join_it(power, expected):
+    assert blocks(text("10", size=10) + text(power, x=83.2, y=116, size=7)) == [expected]
+
+
+def test_smaller_digits_on_the_baseline_are_not_raised():
+    assert blocks(text("10", size=10) + text("6", x=83.2, size=7)) == ["106"]

@@ -70,3 +70,8 @@ def test_a_figure_that_is_wrapped_does_not_part_its_row():
     cells = text("Item", 76, 134) + text("Amount", 206, 134)
     cells += lines("Net", "profit", x=76, y=154) + lines("4,755,785.1", "1", x=206, y=154)
     assert blocks(grid + cells) == [printed(["Item", "Amount"], ["Net profit", "4,755,785.1 1"])]
+
+
+def test_a_footnote_mark_does_not_become_a_digit_of_its_cell():
+    marked = table([HEADER, *ROWS]) + text("2", x=355.6, y=150, size=7)
+    assert blocks(marked) == [printed(HEADER, [*ROWS[0][:2], "4.50²"], *ROWS[1:])]
