@@ -10,7 +10,7 @@ from liteparse import LiteParse, ParseError
 from liteparse.types import ParsedPage
 
 from splitter.readers import limits
-from splitter.readers.pdf import fields, scans, tables
+from splitter.readers.pdf import fields, glyphs, scans, tables
 from splitter.readers.pdf.frames import Frames
 from splitter.readers.pdf.lines import TextLayer
 from splitter.readers.pdf.model import Page
@@ -73,6 +73,7 @@ def _layouts(data: bytes) -> Iterator[ParsedPage]:
 
 def _load(page: pdfium.PdfPage, layout: ParsedPage) -> Page:
     frames = Frames(page)
+    glyphs.keep_undrawn(page)
     with closing(page.get_textpage()) as textpage:
         layer = TextLayer(textpage, frames)
         if scans.is_garbled(textpage, layer.text):

@@ -73,5 +73,6 @@ def test_a_figure_that_is_wrapped_does_not_part_its_row():
 
 
 def test_a_footnote_mark_does_not_become_a_digit_of_its_cell():
-    marked = table([HEADER, *ROWS]) + text("2", x=355.6, y=150, size=7)
+    price = text("4.50", 336, 154, size=10)
+    marked = table([HEADER, *ROWS]).replace(price, price + text("2", x=355.6, y=150, size=7))
     assert blocks(marked) == [printed(HEADER, [*ROWS[0][:2], "4.50²"], *ROWS[1:])]
