@@ -1,5 +1,6 @@
 """Feeds an inbox from a business's queue, for as long as one connection lasts."""
 
+import asyncio
 import logging
 from collections import Counter
 from collections.abc import Callable
@@ -8,10 +9,10 @@ from functools import partial
 from typing import NoReturn
 
 import aiormq
-from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractIncomingMessage
+from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractIncomingMessage, AbstractQueue
 
 from splitter.client import queues
-from splitter.client.connections import through_outages
+from splitter.client.connections import CLOSE_S, through_outages
 from splitter.client.errors import ClientError, OutageError, sorting_errors
 from splitter.client.inbox import Inbox
 from splitter.client.parcel import Delivery
@@ -39,6 +40,7 @@ class Consumer:
         channel = await self._open()
         queue = await channel.get_queue(self._queue, ensure=False)
         await through_outages()(self._require_consumers, channel, 0)
+        tag = None
         try:
             tag = await queue.consume(self._receive)
             await self._require_consumers(channel, 1)  # another may have started at the same moment
@@ -51,6 +53,8 @@ class Consumer:
         finally:
             self._ended = True
             self._inbox.disconnected()
+            if tag and not channel.is_closed:
+                await _flush_acks(queue, tag)
 
     async def _open(self) -> AbstractChannel:
         channel = await self._connection.channel()
@@ -110,3 +114,9 @@ class Consumer:
         self._unacked[consumer_tag] -= 1
         with suppress(ClientError), sorting_errors():  # it will come again, and be known for a repeat
             await channel.basic_ack(delivery_tag)
+
+
+async def _flush_acks(queue: AbstractQueue, tag: str) -> None:
+    """A busy quorum queue forgets the last acks of a channel that closes. A cancel waits for it to catch up."""
+    with suppress(ClientError), sorting_errors():
+        await asyncio.wait_for(queue.cancel(tag), CLOSE_S)

@@ -32,6 +32,14 @@ def test_parts_are_joined_whatever_their_order_number_and_repeats(wire, connect,
     wire.settle(1)
 
 
+def test_a_quorum_queue_gets_every_ack_of_a_client_that_closes_at_once(wire, connect):
+    wire.declare_queue("quorum")
+    wire.send(result("a", parts=8 * WINDOW) + result("end"))
+    with connect() as client:
+        waited(client, "a")
+    wire.settle(1)
+
+
 def test_a_backlog_stays_in_the_broker(wire, connect):
     client = connect()
     wire.send([message for n in range(3 * WINDOW) for message in result(str(n))])
