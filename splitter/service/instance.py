@@ -96,6 +96,7 @@ class Instance:
         start("retention", partial(upkeep.enforce_retention, self._database, settings.retention_days))
         start("presence", partial(upkeep.report_alive, self._database, self.name, settings.capacity))
         start("pools", partial(upkeep.trim_pools, self._pools.values()))
+        start("memory", upkeep.return_memory)
         if settings.aging_s:
             start("aging", partial(upkeep.age_waiting_jobs, self._database, settings.aging_s))
         self._admission.boot_recovery()

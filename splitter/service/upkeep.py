@@ -1,6 +1,7 @@
-"""The slow loops: aging, retention, and saying that this instance lives."""
+"""The slow loops: aging, retention, saying that this instance lives, and giving back what it no longer needs."""
 
 import asyncio
+import ctypes
 from collections.abc import Collection, Mapping
 
 from splitter.service.pool import Pool
@@ -32,3 +33,11 @@ async def trim_pools(pools: Collection[Pool]) -> None:
         await asyncio.sleep(10)
         for pool in pools:
             pool.trim()
+
+
+async def return_memory() -> None:
+    """After a burst of large messages, glibc keeps the freed heap for good unless it is asked. musl does not."""
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: 0)
+    while True:
+        await asyncio.sleep(2)
+        trim(ctypes.c_size_t(0))
