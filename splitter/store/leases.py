@@ -35,9 +35,10 @@ _RELEASE = text(f"""
     returning id
 """)
 
+# Without the order, PostgreSQL 15 may plan this on an empty table as a walk along the primary key.
 _OVERDUE = text(f"""
     select {JOB_COLUMNS} from jobs join requests on requests.job = jobs.id
-    where status = any(cast(:statuses as text[])) and due_at < now() limit {BATCH}
+    where status = any(cast(:statuses as text[])) and due_at < now() order by status, due_at limit {BATCH}
 """)
 
 _WAKE = text(f"""
