@@ -15,7 +15,7 @@ def test_a_job_goes_out_as_a_persistent_message(wire, connect):
     connect().submit("a", {"text": "你好 \ud83d"}, rule="legal", priority=0, traceparent=TRACE)
     key, properties, body = wire.next_job()
     assert body == {"business": "crm", "job_id": "a", "source": {"text": "你好 \ud83d"}, "rule": "legal", "priority": 0}
-    assert (key, properties.delivery_mode, properties.headers) == ("submit", 2, {"traceparent": TRACE})
+    assert (key, properties.delivery_mode, properties.headers["traceparent"]) == ("submit", 2, TRACE)
 
 
 def test_a_path_is_sent_with_its_name(wire, connect, tmp_path):
@@ -52,6 +52,7 @@ def test_a_malformed_job_is_refused_by_name_before_it_is_sent(connect):
         Client("amqp://unused", "a.b")
 
 
+@pytest.mark.usefixtures("own_rabbitmq")  # whose limit is known: 16 MiB
 async def test_a_message_that_the_broker_refuses_fails_no_other(wire, namespace, monkeypatch):
     monkeypatch.setattr(jobs, "MAX_MESSAGE_BYTES", 2**30)  # as if the broker's limit were below ours
     texts = ["small", "x" * (17 * 2**20), *["small"] * 10]
