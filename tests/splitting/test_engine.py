@@ -2,7 +2,8 @@
 
 from types import SimpleNamespace
 
-import huggingface_hub
+import huggingface_hub.constants
+import huggingface_hub.errors
 import pytest
 import tokenizers
 
