@@ -5,7 +5,7 @@ import zipfile
 
 import openpyxl
 import pytest
-import xlwt
+import xlwt.CompoundDoc
 
 from splitter.readers import File, read
 from splitter.splitting.errors import SplitError
