@@ -112,16 +112,9 @@ async def test_another_users_letter_is_kept_unless_its_user_may_be_left_out(dead
     assert (properties.user_id, body) == (None, b"theirs")
 
 
-async def test_an_impersonator_replays_as_the_sender(dead, queues, own_rabbitmq, namespace, monkeypatch):
-    name = f'<<"{namespace}">>'
-    own_rabbitmq.ctl(
-        "eval",  # one call, as each takes a second
-        f"""rabbit_auth_backend_internal:add_user({name}, <<"secret">>, <<"test">>),
-        rabbit_auth_backend_internal:set_tags({name}, [impersonator], <<"test">>),
-        rabbit_auth_backend_internal:set_permissions({name}, <<"/">>,
-            <<"^$">>, <<"^{namespace}.jobs$">>, <<"^{namespace}.dead$">>, <<"test">>).""",
-    )
-    monkeypatch.setenv("SPLITTER_AMQP_URL", f"amqp://{namespace}:secret@127.0.0.1:{own_rabbitmq.port}/%2F")
+async def test_an_impersonator_replays_as_the_sender(add_broker_user, dead, queues, namespace, monkeypatch):
+    url = add_broker_user(namespace, "^$", f"^{namespace}.jobs$", f"^{namespace}.dead$", tag="impersonator")
+    monkeypatch.setenv("SPLITTER_AMQP_URL", url)
     queues.bury(b"{}", user="crm")
     assert (await dead("replay")).status == 0
     assert queues.take()[1].user_id == "crm"

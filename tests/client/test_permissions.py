@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 import pytest
 
 from splitter.client import Client, ClientError
@@ -8,19 +6,9 @@ from tests.client.wire import result, waited
 from tests.support.waiting import until
 
 
-def signed_in(url, user, password):
-    parts = urlsplit(url)
-    return parts._replace(netloc=f"{user}:{password}@{parts.hostname}:{parts.port}").geturl()
-
-
-def test_a_user_who_may_only_submit_and_read_its_own_queue(wire, connect, namespace, own_rabbitmq):
-    own_rabbitmq.ctl(
-        "eval",  # one call, as each takes a second
-        f"""rabbit_auth_backend_internal:add_user(<<"crm">>, <<"secret">>, <<"test">>),
-        rabbit_auth_backend_internal:set_permissions(<<"crm">>, <<"/">>,
-            <<"^{namespace}.results.crm$">>, <<"^{namespace}.jobs$">>, <<"^{namespace}.results.crm$">>, <<"test">>).""",
-    )
-    url, notes = signed_in(wire.url, "crm", "secret"), []
+def test_a_user_who_may_only_submit_and_read_its_own_queue(add_broker_user, wire, connect, namespace):
+    own_queue = f"^{namespace}.results.crm$"
+    url, notes = add_broker_user("crm", own_queue, f"^{namespace}.jobs$", own_queue), []
     client = connect(url, on_progress=notes.append)
     assert wire.counts() == (0, 0)
     wire.declare_queue(keys=["result.crm", "progress.crm"])  # the operator binds it

@@ -65,7 +65,7 @@ async def test_the_servers_want_their_passwords(own_postgres, own_rabbitmq):
 
 
 def test_ctl_reaches_the_broker_and_reports_a_refusal(own_rabbitmq):
-    assert "splitter\t[administrator]" in own_rabbitmq.ctl("list_users").splitlines()
+    assert own_rabbitmq.ctl("list_users", "--no-table-headers").split() == ["splitter", "[administrator]"]
     with pytest.raises(DevError, match="nobody-here"):
         own_rabbitmq.ctl("change_password", "nobody-here", "secret")
 

@@ -117,6 +117,27 @@ def own_rabbitmq(rabbitmq):
 
 
 @pytest.fixture
+def add_broker_user(own_rabbitmq):
+    """Takes a name and its permissions, and gives that user's URL. The user is deleted afterwards."""
+    names = []
+
+    def add(name, configure, write, read, tag=""):
+        own_rabbitmq.ctl(
+            "eval",  # one call, as each takes a second
+            f"""rabbit_auth_backend_internal:add_user(<<"{name}">>, <<"secret">>, <<"test">>),
+            rabbit_auth_backend_internal:set_tags(<<"{name}">>, [{tag}], <<"test">>),
+            rabbit_auth_backend_internal:set_permissions(<<"{name}">>, <<"/">>,
+                <<"{configure}">>, <<"{write}">>, <<"{read}">>, <<"test">>).""",
+        )
+        names.append(name)
+        return f"amqp://{name}:secret@127.0.0.1:{own_rabbitmq.port}/%2F"
+
+    yield add
+    for name in names:
+        own_rabbitmq.ctl("delete_user", name)
+
+
+@pytest.fixture
 def namespace():
     return f"test{secrets.token_hex(6)}"
 
