@@ -15,7 +15,8 @@ def test_a_job_goes_out_as_a_persistent_message(wire, connect):
     connect().submit("a", {"text": "你好 \ud83d"}, rule="legal", priority=0, traceparent=TRACE)
     key, properties, body = wire.next_job()
     assert body == {"business": "crm", "job_id": "a", "source": {"text": "你好 \ud83d"}, "rule": "legal", "priority": 0}
-    assert (key, properties.delivery_mode, properties.headers["traceparent"]) == ("submit", 2, TRACE)
+    properties.headers.pop("x-delivery-count", None)  # RabbitMQ 3.10 adds it to a first delivery too
+    assert (key, properties.delivery_mode, properties.headers) == ("submit", 2, {"traceparent": TRACE})
 
 
 def test_a_path_is_sent_with_its_name(wire, connect, tmp_path):
