@@ -24,6 +24,7 @@ def keep_undrawn(page: pdfium.PdfPage) -> None:
 
 
 def _runs(objects: Iterator[raw.FPDF_PAGEOBJECT]) -> Iterator[raw.FPDF_PAGEOBJECT]:
+    """Not `page.get_objects`, whose wrapper around each object would add a tenth to the time of reading a PDF."""
     for drawn in objects:
         kind = raw.FPDFPageObj_GetType(drawn)
         if kind == raw.FPDF_PAGEOBJ_TEXT:
