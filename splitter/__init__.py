@@ -6,9 +6,9 @@ for chunk in splitter.split_file("contract.pdf", rule="legal").chunks:
     print(chunk.headings, chunk.text)
 """
 
+from splitter.document.errors import SplitError
 from splitter.library import split_file, split_text
-from splitter.splitting.errors import SplitError
-from splitter.splitting.processors import Processor
+from splitter.splitting.processors.registry import Processor
 from splitter.splitting.result import Chunk, Result
 from splitter.version import __version__
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from splitter import readers
+from splitter.document.errors import SplitError
 from splitter.readers.converted import without_scans
 from splitter.readers.file import MAX_SOURCE_BYTES, File
 from splitter.splitting import engine
-from splitter.splitting.errors import SplitError
-from splitter.splitting.plan import Plan
 from splitter.splitting.result import Result
-from splitter.splitting.rulebook import RuleBook
+from splitter.splitting.rules.plan import Plan
+from splitter.splitting.rules.rulebook import RuleBook
 
 
 def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str = "text", **options: Any) -> Result:

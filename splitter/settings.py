@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from splitter.jobs.messages import Name
-from splitter.tasks.sources.allow_list import AllowList
+from splitter.sources.allow_list import AllowList
 
 PREFIX = "SPLITTER_"
 MiB = 2**20

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from splitter.cli.errors import CommandError
 from splitter.cli.output.escaping import harmless
-from splitter.splitting.errors import SplitError
+from splitter.document.errors import SplitError
 from splitter.version import __version__
 
 COMMANDS = {

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from splitter.splitting.errors import SplitError
-from splitter.splitting.options import check_options
+from splitter.document.errors import SplitError
+from splitter.splitting.rules.options import check_options
 
 _TRUE, _FALSE = {"true", "yes", "y", "on", "1"}, {"false", "no", "n", "off", "0"}
 _NONE = {"", "none", "null"}

@@ -8,7 +8,7 @@ from splitter.cli.errors import CommandError
 from splitter.service import logs
 from splitter.service.process import serve
 from splitter.settings import SettingError, Settings, load
-from splitter.splitting.rulebook import RuleBook
+from splitter.splitting.rules.rulebook import RuleBook
 from splitter.store.schema import MigrationError
 
 

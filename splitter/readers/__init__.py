@@ -2,12 +2,14 @@
 
 import hashlib
 
-from splitter.readers import detection, formats, limits
-from splitter.readers.builder import Builder
-from splitter.readers.decoding import decode, storable
+from splitter.document import limits
+from splitter.document.builder import Builder
+from splitter.document.cleaning import storable
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
+from splitter.readers import detection, formats
+from splitter.readers.decoding import decode
 from splitter.readers.file import MAX_SOURCE_BYTES, File
-from splitter.splitting.document import Document
-from splitter.splitting.errors import SplitError
 
 # `Builder`, `Document` and `decode` are here for plug-ins.
 __all__ = ["Builder", "Document", "File", "decode", "read", "read_string"]
@@ -39,7 +41,7 @@ def read_string(
     if name == "text":
         document = Document(text, "text")
     elif name == "markdown":
-        from splitter.readers import markdown
+        from splitter.readers.text import markdown
 
         document = markdown.parse(text)
     elif name == "code":

@@ -9,9 +9,9 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
-from splitter.readers import limits
+from splitter.document import limits
+from splitter.document.errors import SplitError
 from splitter.readers.file import File
-from splitter.splitting.errors import SplitError
 
 Ancestors = tuple[Element, ...]
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from splitter.readers.builder import GAP
-from splitter.readers.decoding import clean
-from splitter.splitting.document import Document, Heading, Notice, Span, Table
-from splitter.splitting.errors import SplitError
+from splitter.document.builder import GAP
+from splitter.document.cleaning import clean
+from splitter.document.errors import SplitError
+from splitter.document.model import Document, Heading, Notice, Span, Table
 
 _Block = TypeVar("_Block", Heading, Table, Span)
 
@@ -68,7 +68,7 @@ def _with_answers(pieces: list[str], answers: dict[int, Document]) -> list[str]:
 
 
 def _parse(text: str) -> Document:
-    from splitter.readers import markdown  # only a converter's answer needs the parser
+    from splitter.readers.text import markdown  # only a converter's answer needs the parser
 
     return markdown.parse(clean(text))
 

@@ -3,10 +3,10 @@
 import codecs
 import re
 
+from splitter.document.cleaning import clean
+from splitter.document.errors import SplitError
 from splitter.readers.file import File
-from splitter.splitting.errors import SplitError
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")  # not ESC, which colours logs
 _SAMPLE = 8192
 _BINARY_SHARE = 0.3  # of control characters; text with stray NULs or padded fields stays well below it
@@ -27,21 +27,6 @@ def decode(file: File) -> tuple[str, str]:
     if encoding is None and len(_CONTROL.findall(text, 0, _SAMPLE)) > _BINARY_SHARE * min(len(text), _SAMPLE):
         raise _binary()
     return clean(text), codecs.lookup(encoding or "utf-8").name
-
-
-def clean(text: str) -> str:
-    """Text as a file's reader gives it."""
-    return storable(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
-
-
-def storable(text: str) -> str:
-    """A space for each NUL and lone surrogate, which neither UTF-8 nor PostgreSQL can hold. Offsets stay."""
-    text = text.replace("\0", " ")
-    try:
-        text.encode("utf-16-le")  # several times quicker than searching
-    except UnicodeEncodeError:
-        return _SURROGATE.sub(" ", text)
-    return text
 
 
 def _detect(data: bytes) -> str | None:

@@ -2,11 +2,11 @@
 
 import re
 
+from splitter.document.errors import SplitError
 from splitter.readers import formats, signatures
 from splitter.readers.file import File
 from splitter.readers.formats import FORMATS
-from splitter.readers.languages import LANGUAGES
-from splitter.splitting.errors import SplitError
+from splitter.readers.text.languages import LANGUAGES
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 

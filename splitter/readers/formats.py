@@ -5,37 +5,37 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
 from splitter.readers import plugins
 from splitter.readers.file import File
-from splitter.readers.languages import LANGUAGES
-from splitter.splitting.document import Document
-from splitter.splitting.errors import SplitError
+from splitter.readers.text.languages import LANGUAGES
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 
 
 class Format(NamedTuple):
+    module: str  # under `splitter.readers`; its `read` takes a `File`
     labels: str  # file extensions and media types, besides the format's own name
     binary: bool = False  # its files have a signature, so one without it is damaged
 
 
-# Each is read by `read` in the module of its name.
 FORMATS = {
-    "text": Format("txt plain log rst adoc tex srt vtt text/plain application/octet-stream"),
-    "markdown": Format("md mdx mkd mdown text/markdown text/x-markdown"),
-    "code": Format(" ".join(LANGUAGES)),
-    "json": Format("jsonl ndjson application/json text/json application/jsonl application/x-ndjson"),
-    "csv": Format("tsv tab psv text/csv application/csv text/tab-separated-values"),
-    "html": Format("htm xhtml shtml text/html application/xhtml+xml"),
-    "mhtml": Format("mht multipart/related", binary=True),
-    "pdf": Format("application/pdf", binary=True),
-    "docx": Format(f"docm dotx dotm {_OFFICE}.wordprocessingml.document", binary=True),
-    "pptx": Format(f"pptm ppsx potx {_OFFICE}.presentationml.presentation", binary=True),
-    "xlsx": Format(f"xlsm xltx xltm {_OFFICE}.spreadsheetml.sheet", binary=True),
-    "xls": Format("xlt application/vnd.ms-excel", binary=True),
-    "ods": Format("ots application/vnd.oasis.opendocument.spreadsheet", binary=True),
-    "epub": Format("application/epub+zip", binary=True),
-    "image": Format("png jpg jpeg gif tif tiff bmp webp heic avif image/png image/jpeg", binary=True),
+    "text": Format("text.plain", "txt plain log rst adoc tex srt vtt text/plain application/octet-stream"),
+    "markdown": Format("text.markdown", "md mdx mkd mdown text/markdown text/x-markdown"),
+    "code": Format("text.code", " ".join(LANGUAGES)),
+    "json": Format("text.json", "jsonl ndjson application/json text/json application/jsonl application/x-ndjson"),
+    "csv": Format("sheets.csv", "tsv tab psv text/csv application/csv text/tab-separated-values"),
+    "html": Format("web.html", "htm xhtml shtml text/html application/xhtml+xml"),
+    "mhtml": Format("web.mhtml", "mht multipart/related", binary=True),
+    "pdf": Format("pdf", "application/pdf", binary=True),
+    "docx": Format("office.docx", f"docm dotx dotm {_OFFICE}.wordprocessingml.document", binary=True),
+    "pptx": Format("office.pptx", f"pptm ppsx potx {_OFFICE}.presentationml.presentation", binary=True),
+    "xlsx": Format("sheets.xlsx", f"xlsm xltx xltm {_OFFICE}.spreadsheetml.sheet", binary=True),
+    "xls": Format("sheets.xls", "xlt application/vnd.ms-excel", binary=True),
+    "ods": Format("sheets.ods", "ots application/vnd.oasis.opendocument.spreadsheet", binary=True),
+    "epub": Format("web.epub", "application/epub+zip", binary=True),
+    "image": Format("image", "png jpg jpeg gif tif tiff bmp webp heic avif image/png image/jpeg", binary=True),
 }
 
 # Kinds of file that are recognised only to be refused, unless a plug-in reads them.
@@ -63,7 +63,7 @@ def named(label: str) -> str | None:
 @cache
 def reader(name: str) -> Callable[[File], Document]:
     if name in FORMATS:
-        read: Callable[[File], Document] = importlib.import_module(f"splitter.readers.{name}").read
+        read: Callable[[File], Document] = importlib.import_module(f"splitter.readers.{FORMATS[name].module}").read
         return read
     if name in plugins.installed():
         return plugins.load(name)

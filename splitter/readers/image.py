@@ -1,7 +1,7 @@
 """An image is one scanned page: only a converter can read it."""
 
+from splitter.document.model import Document
 from splitter.readers.file import File
-from splitter.splitting.document import Document
 
 
 def read(file: File) -> Document:

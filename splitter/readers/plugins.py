@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from splitter.readers.decoding import storable
+from splitter.document.cleaning import storable
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
 from splitter.readers.file import File
-from splitter.splitting.document import Document
-from splitter.splitting.errors import SplitError
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

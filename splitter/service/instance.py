@@ -25,7 +25,7 @@ from splitter.service.reports import Reports
 from splitter.service.screening import Screening
 from splitter.service.supervisor import Supervisor
 from splitter.settings import Settings
-from splitter.splitting.rulebook import RuleBook
+from splitter.splitting.rules.rulebook import RuleBook
 from splitter.store import instances, schema
 from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
 from splitter.tasks.protocol import Setup

@@ -7,7 +7,7 @@ import signal
 
 from splitter.service.instance import Instance
 from splitter.settings import Settings
-from splitter.splitting.rulebook import RuleBook
+from splitter.splitting.rules.rulebook import RuleBook
 from splitter.web.server import listening
 
 log = logging.getLogger(__name__)

@@ -11,15 +11,15 @@ from pydantic import ValidationError
 
 from splitter.broker.properties import traceparent_of
 from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT
+from splitter.document.errors import SplitError
 from splitter.jobs.encoding import compact
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import NewJob, Terms
 from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, explain
 from splitter.jobs.results import Envelope
 from splitter.settings import Settings
-from splitter.splitting.errors import SplitError
-from splitter.splitting.rulebook import RuleBook
-from splitter.tasks.sources.allow_list import AllowList
+from splitter.sources.allow_list import AllowList
+from splitter.splitting.rules.rulebook import RuleBook
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from xxhash import xxh3_128_hexdigest
 
-from splitter.splitting.document import Document
+from splitter.document.model import Document
 from splitter.splitting.limits import FIELD_BYTES, too_heavy
 from splitter.splitting.outline import Outline
-from splitter.splitting.pieces import Piece
+from splitter.splitting.packing.pieces import Piece
 from splitter.splitting.result import Chunk
 
 

@@ -3,22 +3,25 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from splitter.splitting import grouping, limits, patterns, processors, tokenizers
-from splitter.splitting.blanks import skip_blank
-from splitter.splitting.boundaries import Finders
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
+from splitter.splitting import limits
+from splitter.splitting.boundaries.blanks import skip_blank
+from splitter.splitting.boundaries.finders import Finders
+from splitter.splitting.boundaries.graphemes import Graphemes
 from splitter.splitting.chunks import ChunkMaker
-from splitter.splitting.contexts import Contexts
-from splitter.splitting.document import Document
-from splitter.splitting.errors import SplitError
-from splitter.splitting.graphemes import Graphemes
-from splitter.splitting.layout import Layout
 from splitter.splitting.methods import METHODS
+from splitter.splitting.methods.layout import Layout
 from splitter.splitting.outline import Outline
-from splitter.splitting.packer import Packer
-from splitter.splitting.pieces import Piece
-from splitter.splitting.plan import Plan
+from splitter.splitting.packing import grouping, tokenizers
+from splitter.splitting.packing.contexts import Contexts
+from splitter.splitting.packing.packer import Packer
+from splitter.splitting.packing.pieces import Piece
+from splitter.splitting.packing.sizes import Characters, Sizer, Tokens
+from splitter.splitting.processors import registry as processors
 from splitter.splitting.result import Chunk, Result
-from splitter.splitting.sizes import Characters, Sizer, Tokens
+from splitter.splitting.rules import patterns
+from splitter.splitting.rules.plan import Plan
 from splitter.version import __version__
 
 

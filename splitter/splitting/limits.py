@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from splitter.splitting.errors import SplitError
-from splitter.splitting.pieces import Piece
+from splitter.document.errors import SplitError
+from splitter.splitting.packing.pieces import Piece
 
 MAX_RESULT_BYTES = 512 * 2**20
 MAX_CHUNKS = 1_000_000

@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from splitter.splitting.blanks import skip_blank
-from splitter.splitting.document import Heading
+from splitter.document.model import Heading
+from splitter.splitting.boundaries.blanks import skip_blank
 
 
 class Outline:

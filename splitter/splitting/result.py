@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from splitter.splitting.document import Notice
+from splitter.document.model import Notice
 
 
 @dataclass(slots=True)

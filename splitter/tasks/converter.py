@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from splitter.document.errors import SplitError
+from splitter.jobs.errors import ConverterBusyError, UnavailableError
 from splitter.readers.file import File
-from splitter.splitting.errors import SplitError
-from splitter.tasks.errors import ConverterBusyError, UnavailableError
-from splitter.tasks.sources.address import parse
+from splitter.sources.address import parse
 
 UNNAMED = "document"  # a form's part counts as a file only if it has a name
 
@@ -17,7 +17,7 @@ def request_conversion(
     # Imported here, so that only a worker that meets a scan pays for them.
     from urllib3 import encode_multipart_formdata
 
-    from splitter.tasks.sources import transport
+    from splitter.sources import transport
 
     # The file goes last, so that a converter can refuse on the other fields before it has read it.
     body, content_type = encode_multipart_formdata(

@@ -7,16 +7,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from splitter import readers
+from splitter import readers, sources
+from splitter.document import storing as saved
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
 from splitter.jobs.progress import Stage, percent_of
 from splitter.jobs.results import Content, encode_parts
 from splitter.readers import File, converted
+from splitter.sources.allow_list import AllowList
 from splitter.splitting import engine
-from splitter.splitting.document import Document
-from splitter.splitting.errors import SplitError
-from splitter.tasks import converter, saved, sources
+from splitter.tasks import converter
 from splitter.tasks.protocol import Order, Progress, Scanned, Setup, Suspended
-from splitter.tasks.sources.allow_list import AllowList
 
 
 class Task:

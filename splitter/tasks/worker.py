@@ -14,9 +14,9 @@ from typing import Any
 
 from setproctitle import setproctitle
 
+from splitter.document.errors import SplitError
+from splitter.jobs.errors import ConverterBusyError, UnavailableError
 from splitter.jobs.failure import Failure
-from splitter.splitting.errors import SplitError
-from splitter.tasks.errors import ConverterBusyError, UnavailableError
 from splitter.tasks.protocol import LENGTH, Failed, Grown, Order, Postponed, Ready, Setup, Succeeded, Suspended, frame
 from splitter.tasks.task import Task
 

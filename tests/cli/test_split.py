@@ -12,7 +12,7 @@ import pytest
 import splitter
 from splitter import cli
 from splitter.cli import rule_arguments
-from splitter.splitting.options import OPTIONS
+from splitter.splitting.rules.options import OPTIONS
 
 TEXT = "# 合同\n\nIt rained. We stayed in.\n\n第一条 本合同自签字之日起生效。\n"
 HOSTILE = (

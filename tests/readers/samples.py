@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 import xlwt.CompoundDoc
 
+from splitter.document.errors import SplitError
 from splitter.readers import File, read
-from splitter.splitting.errors import SplitError
 
 BASE = "http://schemas.openxmlformats.org"
 NAMESPACES = (

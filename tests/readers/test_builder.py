@@ -1,5 +1,5 @@
+from splitter.document.model import Heading, Span, Table
 from splitter.readers import Builder
-from splitter.splitting.document import Heading, Span, Table
 
 
 def test_blocks_are_spaced_and_their_spans_are_kept():

@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
+from splitter.document.errors import SplitError
 from splitter.readers import Builder
 from splitter.readers.converted import with_pages, with_text, without_scans
-from splitter.splitting.errors import SplitError
 from tests.readers.samples import document, headers, outline
 
 

@@ -8,8 +8,8 @@ import tarfile
 
 import pytest
 
+from splitter.document.errors import SplitError
 from splitter.readers import read_string
-from splitter.splitting.errors import SplitError
 from tests.readers.samples import compound_file, document, docx, ods, paragraph, pptx, refusal, xls, xlsx, zipped
 
 SIGNED = {

@@ -1,7 +1,8 @@
 import pytest
 
-from splitter.readers import limits, read_string
-from splitter.splitting.errors import SplitError
+from splitter.document import limits
+from splitter.document.errors import SplitError
+from splitter.readers import read_string
 from tests.readers.samples import document, docx, links, ods, paragraph, pptx, raw_xlsx, refusal, unzipped, xml, zipped
 
 CELL = "<table:table-cell {}><text:p>x</text:p></table:table-cell>"

@@ -1,7 +1,7 @@
 import pytest
 
-from splitter.readers import markdown
 from splitter.readers.file import File
+from splitter.readers.text import markdown
 
 
 @pytest.mark.parametrize(

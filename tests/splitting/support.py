@@ -7,7 +7,7 @@ import regex
 
 import splitter
 from splitter.splitting import engine
-from splitter.splitting.rulebook import RuleBook
+from splitter.splitting.rules.rulebook import RuleBook
 
 RULES = RuleBook.load()
 GPT2 = "openai-community/gpt2"
@@ -39,7 +39,7 @@ def split_document(document, rule="recursive", **options):
 
 
 def counter(tokenizer):
-    return splitter.splitting.tokenizers.counter(tokenizer) if tokenizer else len
+    return splitter.splitting.packing.tokenizers.counter(tokenizer) if tokenizer else len
 
 
 def check_guarantees(result, max_size=1000, overlap=0, tokenizer=None, delimiter=None, processors=(), **_):

@@ -1,7 +1,7 @@
 import pytest
 
 import splitter
-from splitter.splitting.document import Document
+from splitter.document.model import Document
 from splitter.splitting.methods import syntax
 from tests.splitting.support import split_document
 

@@ -8,8 +8,8 @@ import pytest
 import tokenizers
 
 import splitter
+from splitter.document.model import Document, Heading
 from splitter.splitting import engine, limits
-from splitter.splitting.document import Document, Heading
 from tests.splitting.support import GPT2, RULES, chunks_of
 
 BOOK = "The quick brown fox jumps over the lazy dog. " * 20_000

@@ -1,7 +1,7 @@
 import doctest
 from pathlib import Path
 
-from splitter.splitting.options import OPTIONS
+from splitter.splitting.rules.options import OPTIONS
 from tests.splitting.support import RULES
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"

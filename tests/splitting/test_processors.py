@@ -3,8 +3,8 @@ from importlib.metadata import EntryPoint
 import pytest
 
 import splitter
-from splitter.splitting import processors
-from splitter.splitting.document import Document, Heading, Table
+from splitter.document.model import Document, Heading, Table
+from splitter.splitting.processors import registry as processors
 from tests.splitting.support import split_document, texts_of
 
 SHOUT = splitter.Processor(edits=lambda text: [(0, 2, text[:2].upper() + "\0!")])

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from splitter import SplitError
+from splitter.document.model import Document
 from splitter.resources import RULES as BUILT_IN
 from splitter.splitting import engine
-from splitter.splitting.document import Document
-from splitter.splitting.rulebook import RuleBook
+from splitter.splitting.rules.rulebook import RuleBook
 from tests.splitting.support import RULES
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from splitter.splitting.sentences import last_sentence_end
+from splitter.splitting.boundaries.sentences import last_sentence_end
 
 
 # A bar marks each end of a sentence but the last.

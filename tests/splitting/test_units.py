@@ -3,8 +3,8 @@
 import pytest
 
 import splitter
-from splitter.splitting import patterns
-from splitter.splitting.document import Document, Heading
+from splitter.document.model import Document, Heading
+from splitter.splitting.rules import patterns
 from tests.splitting.support import chunks_of, markdown_texts, split_document, texts_of
 
 

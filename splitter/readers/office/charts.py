@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from splitter.readers import limits
-from splitter.readers.blocks import Grid
+from splitter.document import limits
+from splitter.document.blocks import Grid
 from splitter.readers.office.names import A, C
 from splitter.readers.sheets.numbers import number_writer
 

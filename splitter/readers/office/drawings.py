@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from splitter.readers.blocks import BULLET, Block, Grid, flatten
+from splitter.document.blocks import BULLET, Block, Grid, flatten
 from splitter.readers.numerals import numeral, superscript
 from splitter.readers.office.charts import chart_table, chart_titles
 from splitter.readers.office.equations import equation

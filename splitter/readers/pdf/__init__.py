@@ -3,11 +3,11 @@
 liteparse's own paragraphs are not used: they have Markdown marks, ASCII in place of dashes and quotes, and omissions.
 """
 
+from splitter.document.model import Document, Notice
 from splitter.readers.file import File
 from splitter.readers.pdf import fields, flow, headings, margins, order, outline, paragraphs, settling, source
 from splitter.readers.pdf.model import Block, Page, body_style
 from splitter.readers.pdf.wraps import Joiner
-from splitter.splitting.document import Document, Notice
 
 LOADING_SHARE = 0.8  # of the time, which the libraries take
 

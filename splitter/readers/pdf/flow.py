@@ -1,10 +1,10 @@
 """Write the pages' blocks as one document, in which a paragraph or a table may run over a page break."""
 
-from splitter.readers.builder import Builder, row_line
+from splitter.document.builder import Builder, row_line
+from splitter.document.model import Document
 from splitter.readers.pdf.model import Block, Paragraph, Table
 from splitter.readers.pdf.paragraphs import continues
 from splitter.readers.pdf.wraps import Joiner
-from splitter.splitting.document import Document
 
 TABLE_DRIFT = 0.15  # of its width: how far a table's edges may move from one page to the next
 

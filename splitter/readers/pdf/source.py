@@ -9,12 +9,12 @@ import pypdfium2.raw as raw
 from liteparse import LiteParse, ParseError
 from liteparse.types import ParsedPage
 
-from splitter.readers import limits
+from splitter.document import limits
+from splitter.document.errors import SplitError
 from splitter.readers.pdf import fields, glyphs, scans, tables
 from splitter.readers.pdf.frames import Frames
 from splitter.readers.pdf.lines import TextLayer
 from splitter.readers.pdf.model import Page
-from splitter.splitting.errors import SplitError
 
 MAX_PAGES = 10_000
 

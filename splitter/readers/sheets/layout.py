@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import compress, pairwise, takewhile
 from statistics import median_low
 
-from splitter.readers.builder import Builder
-from splitter.readers.limits import CellCount
+from splitter.document.builder import Builder
+from splitter.document.limits import CellCount
 
 Row = list[str]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from splitter.splitting.document import Document
-from splitter.splitting.layout import Layout
+from splitter.document.model import Document
 from splitter.splitting.methods import basic, code, headings, questions, tables
-from splitter.splitting.plan import Plan
+from splitter.splitting.methods.layout import Layout
+from splitter.splitting.rules.plan import Plan
 
 
 class Method(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from splitter.splitting import patterns
-from splitter.splitting.document import Document
-from splitter.splitting.errors import SplitError
-from splitter.splitting.graphemes import Graphemes
-from splitter.splitting.layout import Layout, not_after_heading, units_from, units_in
-from splitter.splitting.plan import Plan
-from splitter.splitting.prose import prose_tiers
-from splitter.splitting.tiers import Tier
-from splitter.splitting.zones import Zones
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
+from splitter.splitting.boundaries.graphemes import Graphemes
+from splitter.splitting.boundaries.prose import prose_tiers
+from splitter.splitting.boundaries.tiers import Tier
+from splitter.splitting.boundaries.zones import Zones
+from splitter.splitting.methods.layout import Layout, not_after_heading, units_from, units_in
+from splitter.splitting.rules import patterns
+from splitter.splitting.rules.plan import Plan
 
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*+\n)++")
 

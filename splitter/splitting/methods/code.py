@@ -5,14 +5,14 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
-from splitter.splitting.boundaries import Finders
-from splitter.splitting.document import Document, Notice
-from splitter.splitting.layout import Layout, units_from
+from splitter.document.model import Document, Notice
+from splitter.splitting.boundaries.finders import Finders
+from splitter.splitting.boundaries.tiers import Tier, last_resorts
+from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods import syntax
+from splitter.splitting.methods.layout import Layout, units_from
 from splitter.splitting.methods.syntax import Level
-from splitter.splitting.plan import Plan
-from splitter.splitting.tiers import Tier, last_resorts
-from splitter.splitting.zones import Zones
+from splitter.splitting.rules.plan import Plan
 
 _LINE = re.compile(r"(?m)^(?P<indent>[^\S\n]*+)(?P<code>[^\n]*+)")
 _ANNOTATION = re.compile(r"#|//|/\*|\*|--|@|;|%|\[\w").match  # a comment or a decorator

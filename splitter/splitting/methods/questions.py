@@ -8,15 +8,15 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from splitter.splitting.blanks import skip_blank, trim_end
-from splitter.splitting.document import Document, Span, Table
-from splitter.splitting.layout import Layout, not_after_heading, units_from
+from splitter.document.model import Document, Span, Table
+from splitter.splitting.boundaries.blanks import skip_blank, trim_end
+from splitter.splitting.boundaries.prose import prose_tiers
+from splitter.splitting.boundaries.zones import Zones
+from splitter.splitting.methods.layout import Layout, not_after_heading, units_from
 from splitter.splitting.methods.tables import with_typed_tables
-from splitter.splitting.patterns import Match, Searcher
-from splitter.splitting.pieces import Unit
-from splitter.splitting.plan import Plan
-from splitter.splitting.prose import prose_tiers
-from splitter.splitting.zones import Zones
+from splitter.splitting.packing.pieces import Unit
+from splitter.splitting.rules.patterns import Match, Searcher
+from splitter.splitting.rules.plan import Plan
 
 _CELL = re.compile(r"(?:\\\||[^|\n])++|(?<=\|)(?=\|)")
 _LINE = re.compile(r"[^\n]+")

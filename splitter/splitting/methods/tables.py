@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from splitter.splitting.boundaries import Finders
-from splitter.splitting.document import Document, Table
-from splitter.splitting.layout import Layout, units_from
-from splitter.splitting.plan import Plan
-from splitter.splitting.prose import prose_tiers
-from splitter.splitting.tiers import Tier
+from splitter.document.model import Document, Table
+from splitter.splitting.boundaries.finders import Finders
+from splitter.splitting.boundaries.prose import prose_tiers
+from splitter.splitting.boundaries.tiers import Tier
+from splitter.splitting.methods.layout import Layout, units_from
+from splitter.splitting.rules.plan import Plan
 
 _ROW = r"[ \t]*+\|[^\n]*+"
 _TYPED_TABLE = re.compile(rf"(?m)^{_ROW}(?:\n[ \t]*+\|[-:| \t]*+\r?(?=\n))?(?P<body>(?:\n{_ROW})++)")

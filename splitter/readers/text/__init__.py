@@ -1,0 +1,1 @@
+"""Formats whose text stays as it was written, or nearly."""

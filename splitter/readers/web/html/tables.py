@@ -1,0 +1,73 @@
+"""HTML tables, which hold data on some pages and only arrange the text on others."""
+
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from splitter.document.blocks import Block, Grid, Title, flatten
+from splitter.document.limits import CellCount
+
+_WIDEST_SPAN = 1000  # as in browsers
+_LONGEST_DATA_CELL = 2000  # characters, in a table without header cells; a longer one is a column of the page
+
+
+class Cell(NamedTuple):
+    blocks: list[Block]
+    is_header: bool
+    columns: int
+    rows: int
+
+
+def table_blocks(rows: list[list[Cell]], presentational: bool, count: CellCount) -> Iterator[Block]:
+    has_headers = any(cell.is_header for row in rows for cell in row)
+    if presentational or (not has_headers and all(len(row) < 2 for row in rows)):
+        yield from _unwrapped(rows)
+        return
+    for arranges, run in groupby(rows, lambda row: not has_headers and any(map(_is_page_part, row))):
+        if arranges:
+            yield from _unwrapped(list(run))
+        else:
+            yield _grid(list(run), count)
+
+
+def _is_page_part(cell: Cell) -> bool:
+    if any(isinstance(block, Title | Grid) for block in cell.blocks):
+        return True
+    return len(cell.blocks) > 1 and len(flatten(cell.blocks)) > _LONGEST_DATA_CELL
+
+
+def _unwrapped(rows: list[list[Cell]]) -> Iterator[Block]:
+    return (block for row in rows for cell in row for block in cell.blocks)
+
+
+def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
+    """A merged cell stands in its first row and column, and blanks keep the other cells under their headers."""
+    lines = []
+    covered_until: dict[int, int] = {}  # by column, the first row that is free again
+    for number, row in enumerate(rows):
+        line: list[str] = []
+        for cell in row:
+            before = len(line)
+            while covered_until.get(len(line), 0) > number:
+                line.append("")
+            width = min(max(cell.columns, 1), _WIDEST_SPAN)
+            if cell.rows != 1:
+                end = number + cell.rows if cell.rows > 0 else len(rows)
+                covered_until.update(dict.fromkeys(range(len(line), len(line) + width), end))
+            line += [flatten(cell.blocks)] + [""] * (width - 1)
+            count.add(len(line) - before)
+        lines.append(line)
+    return Grid(_trimmed(lines), _header_rows(rows))
+
+
+def _trimmed(lines: list[list[str]]) -> list[list[str]]:
+    """Without the columns that only a generous `colspan` or a spacer made."""
+    used = {column for line in lines for column, text in enumerate(line) if text}
+    return [[text for column, text in enumerate(line) if column in used] for line in lines]
+
+
+def _header_rows(rows: list[list[Cell]]) -> int:
+    filled = [own for row in rows if (own := [cell for cell in row if cell.blocks])]
+    marked = len(list(takewhile(lambda row: all(cell.is_header for cell in row), filled)))
+    # A header cell beside data names its own row, as in a list of properties.
+    return marked or int(not (filled and filled[0][0].is_header))

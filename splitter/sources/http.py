@@ -1,0 +1,91 @@
+"""Sources on web servers."""
+
+import gzip
+import string
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from email.message import Message
+from functools import partial
+from pathlib import PurePosixPath
+from urllib.parse import quote, urljoin
+
+from urllib3 import BaseHTTPResponse
+
+from splitter.document.errors import SplitError
+from splitter.jobs.errors import UnavailableError
+from splitter.sources import transport
+from splitter.sources.address import WEB_PORTS, Address, parse
+from splitter.sources.allow_list import SETTING, AllowList
+from splitter.sources.download import Download, Meter
+
+MAX_REDIRECTS = 10
+WHOLE_FILE = {200, 203, 204}  # 202 and 206 succeed too, but bring a notice or a part
+
+# Such an ending names the program that served the file, and says nothing of its format.
+PROGRAM_SUFFIXES = {".php", ".asp", ".aspx", ".ashx", ".jsp", ".do", ".action", ".cgi"}
+
+
+def fetch(source: Address, allowed: AllowList, meter: Meter, headers: Mapping[str, str]) -> Download:
+    address = source
+    for _ in range(MAX_REDIRECTS + 1):
+        with get(address, headers, source) as response:
+            location = response.get_redirect_location()
+            if not location:
+                data = read_body(response, meter, source)
+                return Download(data, _filename(response, address, source), response.headers.get("Content-Type"))
+        address = _follow(address, location, source)
+        if not allowed.covers(address):
+            raise SplitError("source_not_allowed", f"{source} redirects to {address}, which is outside {SETTING}")
+    raise SplitError("source_not_found", f"{source} redirects more than {MAX_REDIRECTS} times")
+
+
+@contextmanager
+def get(address: Address, headers: Mapping[str, str], source: Address) -> Iterator[BaseHTTPResponse]:
+    """Requests `address`. Errors name `source`, which is the URL that the job gave."""
+    try:
+        with transport.request("GET", address, headers) as response:
+            yield response
+    except transport.NetworkError as error:
+        raise UnavailableError("source_unavailable", f"could not fetch {source}: {error}") from None
+
+
+def read_body(response: BaseHTTPResponse, meter: Meter, source: Address) -> bytes:
+    """The file's bytes, decompressed, or the error that the status stands for."""
+    if response.status not in WHOLE_FILE:
+        message = f"{source} answered {transport.describe(response.status)}"
+        if transport.may_pass(response.status):
+            raise UnavailableError("source_unavailable", message, transport.retry_after(response))
+        raise SplitError("source_not_found", message)
+    encoding = response.headers.get("Content-Encoding", "").lower()
+    if encoding in ("gzip", "x-gzip"):
+        # urllib3's own decoder takes a stream that stops short for a whole one.
+        return meter.read_all(gzip.GzipFile(fileobj=response, mode="rb").read, None)
+    return meter.read_all(partial(response.read, decode_content=True), None if encoding else response.length_remaining)
+
+
+def _follow(address: Address, location: str, source: Address) -> Address:
+    # Headers arrive decoded as Latin-1. This puts back the bytes that the server sent.
+    location = quote(location, safe=string.punctuation, encoding="latin-1")
+    try:
+        moved = parse(urljoin(address.origin + address.target, location))
+    except ValueError:
+        raise SplitError("source_not_allowed", f"{source} redirects to an invalid URL") from None
+    if moved.scheme not in WEB_PORTS:  # a server must not turn a job into a read of our disk or buckets
+        raise SplitError("source_not_allowed", f"{source} redirects to {moved}, which is not an HTTP URL")
+    if moved.origin == address.origin and not moved.credentials:
+        return replace(moved, credentials=address.credentials)
+    return moved
+
+
+def _filename(response: BaseHTTPResponse, *addresses: Address) -> str | None:
+    """The first name that may tell the format: the server's own, or else one from a URL."""
+    disposition = Message()
+    disposition["Content-Disposition"] = response.headers.get("Content-Disposition", "")
+    if PurePosixPath(given := disposition.get_filename("")).suffix:
+        return PurePosixPath(given).name
+    for address in addresses:
+        suffix = PurePosixPath(address.name).suffix.lower()
+        if suffix and suffix not in PROGRAM_SUFFIXES:
+            return address.name
+    return None

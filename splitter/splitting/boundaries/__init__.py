@@ -1,0 +1,1 @@
+"""Where text may be cut, from a heading down to a grapheme."""

@@ -1,0 +1,1 @@
+"""Units and boundaries in, pieces that fit out."""

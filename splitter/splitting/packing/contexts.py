@@ -1,0 +1,85 @@
+"""The prefix that lets a chunk stand alone: heading path, question and table header."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from splitter.document.model import Table
+from splitter.splitting.boundaries.blanks import skip_blank
+from splitter.splitting.boundaries.graphemes import Graphemes
+from splitter.splitting.outline import Outline
+from splitter.splitting.packing.pieces import Unit
+from splitter.splitting.packing.sizes import Sizer
+
+_RULING = re.compile(r"(?m)^[-:|> \t]*-[-:| \t]*\r?\n")  # Markdown's |---|---| line
+
+
+class Context(NamedTuple):
+    full: str
+    required: str  # what is left of it when a row or sentence needs the room
+
+
+NO_CONTEXT = Context("", "")
+
+
+class Contexts:
+    """`outline` is given only if the heading path is wanted. A context never takes more than half a chunk."""
+
+    def __init__(
+        self, text: str, sizer: Sizer, outline: Outline | None, tables: Sequence[Table], *, header_required: bool
+    ) -> None:
+        self._text = text
+        self._sizer = sizer
+        self._outline = outline
+        self._tables = [table for table in tables if table.body > table.start]
+        self._table_starts = [skip_blank(text, table.start) for table in self._tables]
+        self._header_required = header_required
+        self._last: tuple[object, Context] = (None, NO_CONTEXT)  # neighbours mostly share their context
+
+    def at(self, start: int, unit: Unit) -> Context:
+        """The context of a chunk that starts here."""
+        if not (self._outline or self._tables or unit.question):
+            return NO_CONTEXT
+        path = self._outline.path(start, unit.end) if self._outline else ()
+        question = unit.question if start > unit.question_start else ""
+        key = (path, question, self._table_around(start))
+        if key != self._last[0]:
+            self._last = (key, self._build(*key))
+        return self._last[1]
+
+    def _table_around(self, start: int) -> Table | None:
+        index = bisect_left(self._table_starts, start) - 1
+        return self._tables[index] if index >= 0 and start < self._tables[index].end else None
+
+    def _build(self, path: tuple[str, ...], question: str, table: Table | None) -> Context:
+        header = _line(self._text[table.start : table.body]) if table else ""
+        question = _line(question)
+        full = _line(" > ".join(path)) + question + header
+        if self._fits(full):
+            return Context(full, full if self._header_required else full.removesuffix(header))
+        for shorter in _shorter(path, question + _RULING.sub("", header)):
+            if self._fits(shorter):
+                return Context(shorter, "")
+        return Context(self._truncated(shorter), "")
+
+    def _fits(self, context: str) -> bool:
+        return not context or self._sizer.count(context) <= self._sizer.limit // 2
+
+    def _truncated(self, context: str) -> str:
+        longest = min(len(context), self._sizer.length(self._sizer.limit))
+        length = bisect_right(range(1, longest), False, key=lambda n: not self._fits(_line(context[:n])))
+        shortened = _line(context[: Graphemes(context).last_edge(0, length)])
+        return shortened if self._fits(shortened) else ""
+
+
+def _line(string: str) -> str:
+    return f"{string.rstrip()}\n" if string.strip() else ""
+
+
+def _shorter(path: tuple[str, ...], rest: str) -> Iterator[str]:
+    """Ever shorter contexts. The outermost heading says least about a chunk, so it goes first."""
+    for dropped in range(len(path)):
+        yield _line(" > ".join(path[dropped:])) + rest
+    if rest:
+        yield rest

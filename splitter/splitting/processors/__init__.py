@@ -1,0 +1,1 @@
+"""Steps that rewrite the text before it is cut, or choose among its chunks."""

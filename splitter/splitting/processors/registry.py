@@ -1,0 +1,99 @@
+"""Processors rewrite a document before it is cut, or drop chunks afterwards. Plug-ins add to the built-in ones."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from splitter.document.editing import Edit, edited
+from splitter.document.errors import SplitError
+from splitter.document.model import Document
+from splitter.splitting.processors import cleaners
+from splitter.splitting.result import Chunk
+from splitter.splitting.rules.spelling import unknown
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+ENTRY_POINT_GROUP = "splitter.processors"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Processor:
+    """What an entry point in the group `splitter.processors` names. Give either function, or both."""
+
+    edits: Callable[[str], Iterable[Edit]] | None = None
+    """Takes the document's text, and yields `(start, end, replacement)` for each change, from left to right."""
+    keep: Callable[[list[Chunk]], Iterable[Chunk]] | None = None
+    """Takes the chunks, and yields those that are to stay, unchanged."""
+
+
+_BUILT_IN = {
+    "collapse_whitespace": Processor(edits=cleaners.collapse_whitespace),
+    "remove_urls": Processor(edits=cleaners.remove_urls),
+    "remove_emails": Processor(edits=cleaners.remove_emails),
+    "dedupe": Processor(keep=cleaners.dedupe),
+}
+
+
+def exists(name: str) -> bool:
+    return name in _BUILT_IN or name in _plug_ins()
+
+
+def names() -> list[str]:
+    return [*_BUILT_IN, *_plug_ins()]
+
+
+def rewrite(document: Document, chain: Sequence[str]) -> Document:
+    for name in chain:
+        with _running(name) as processor:
+            if processor.edits:
+                document = edited(document, processor.edits)
+    return document
+
+
+def select(chunks: list[Chunk], parents: list[Chunk], chain: Sequence[str]) -> tuple[list[Chunk], list[Chunk]]:
+    """The chunks that every processor keeps and the parents that still have one, numbered afresh."""
+    count = len(chunks)
+    for name in chain:
+        with _running(name) as processor:
+            if processor.keep:
+                kept = {chunk.id for chunk in processor.keep(list(chunks))}
+                chunks = [chunk for chunk in chunks if chunk.id in kept]
+    if len(chunks) == count:
+        return chunks, parents
+
+    moved: dict[int, int] = {}
+    for index, chunk in enumerate(chunks):
+        chunk.index = index
+        if chunk.parent is not None:
+            chunk.parent = moved.setdefault(chunk.parent, len(moved))
+    for old, new in moved.items():
+        parents[old].index = new
+    return chunks, [parents[old] for old in moved]
+
+
+@contextmanager
+def _running(name: str) -> Iterator[Processor]:
+    """Gives the processor, and blames it for whatever goes wrong."""
+    if not exists(name):  # the instance that took the job had a plug-in that this one lacks
+        raise SplitError("invalid_request", unknown("processor", name, names()))
+    try:
+        processor = _BUILT_IN.get(name) or _plug_ins()[name].load()
+        if not isinstance(processor, Processor):
+            raise SplitError("internal", "its entry point does not name a splitter.Processor")
+        yield processor
+    except SplitError as error:
+        raise SplitError(error.code, f"the processor `{name}` failed: {error.message}") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # its text may quote the document, so only its type is passed on
+        raise SplitError("internal", f"the processor `{name}` failed with {type(error).__name__}") from error
+
+
+@cache
+def _plug_ins() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}

@@ -1,0 +1,1 @@
+"""Rule files and options, and the plan that they settle into."""

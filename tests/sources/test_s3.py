@@ -1,0 +1,154 @@
+"""S3 sources against a real SeaweedFS. The `web` server plays a store in trouble, and the source of credentials."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+import urllib3
+
+from splitter import sources
+from splitter.dev import programs
+from splitter.dev.ports import HOST, free_port, is_listening
+from splitter.dev.process import Process
+from splitter.sources import s3
+from tests.support.web import Reply
+
+# One worker runs them all, so that SeaweedFS starts once.
+pytestmark = pytest.mark.xdist_group("seaweedfs")
+
+KEY, SECRET = "test-key", "test-secret"
+NAMES = ["a.txt", "合同 一.txt", "no #4?.txt", "a+b=c&d.txt", "100%.txt", "[draft]~(1).txt"]
+
+
+@pytest.fixture(scope="module")
+def endpoint(tmp_path_factory):
+    """A SeaweedFS with NAMES under s3://docs/inbox/. Each holds its own name."""
+    folder = tmp_path_factory.mktemp("seaweedfs")
+    identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": SECRET}], "actions": ["Admin"]}
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    roles = ("master", "volume", "filer", "s3")
+    ports = {f"{role}.{kind}": free_port() for role in roles for kind in ("port", "port.grpc")}
+    options = ports | {"ip": HOST, "ip.bind": HOST, "dir": folder, "s3.config": "s3.json", "s3.port.iceberg": 0}
+    options |= {"master.telemetry": "false", "filer.localSocket": "filer.sock", "s3.localSocket": "s3.sock"}
+    options |= {"master.raftHashicorp": "true", "filer.saveToFilerLimit": 1024}
+    weed = programs.install(["seaweedfs 4.*"]) / "bin/weed"
+    command = [weed, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+    server = Process(command, folder / "log", cwd=folder, env={"HOME": str(folder)})
+    try:
+        server.wait_until(lambda: is_listening(ports["s3.port"]), "SeaweedFS")
+        # The filer keeps small files by itself. Writes through S3 would wait about 15 s for the master.
+        for name in NAMES:
+            url = f"http://{HOST}:{ports['filer.port']}/buckets/docs/inbox/{quote(name)}"
+            stored = urllib3.request("PUT", url, body=name.encode(), headers={"Content-Type": "text/markdown"})
+            assert stored.status == 201
+        yield f"http://{HOST}:{ports['s3.port']}"
+    finally:
+        server.kill()
+        for role in roles:  # no option moves these sockets
+            Path(f"/tmp/seaweedfs-{role}-grpc-{ports[f'{role}.port.grpc']}.sock").unlink(missing_ok=True)
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch, web):
+    """Whatever the machine's own AWS_* variables say, every address is one of the test's."""
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", KEY)
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", SECRET)
+    monkeypatch.setenv("AWS_ENDPOINT_URL", web.url)
+    monkeypatch.setenv("AWS_METADATA_ENDPOINT", web.url)
+    s3._store.cache_clear()
+
+
+@pytest.fixture
+def seaweedfs(endpoint, environment, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", endpoint)
+
+
+@pytest.fixture
+def keyless(web, environment, monkeypatch, tmp_path):
+    """No keys, but a role that the platform offers, as to a container."""
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID")
+    monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
+    role = {"AccessKeyId": "role-key", "SecretAccessKey": "s", "Token": "t", "Expiration": "2999-01-01T00:00:00Z"}
+    (tmp_path / "token").write_text("token")
+    monkeypatch.setenv("AWS_CONTAINER_CREDENTIALS_FULL_URI", web.serve("/role", json.dumps(role)))
+    monkeypatch.setenv("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE", str(tmp_path / "token"))
+    monkeypatch.setenv("AWS_ALLOW_HTTP", "true")
+
+
+@pytest.fixture
+def allowed():
+    return ["s3://docs", "s3://no-such-bucket"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_object_is_read_by_its_key_as_typed(fetch, seaweedfs, name):
+    assert fetch(f"s3://docs/inbox/{name}") == (name.encode(), name, "text/markdown")
+
+
+def test_a_key_may_be_percent_encoded(fetch, seaweedfs):
+    assert fetch("s3://docs/inbox/no%20%234%3F.txt").data == b"no #4?.txt"
+
+
+@pytest.mark.parametrize("url", ["s3://docs/inbox/missing.txt", "s3://no-such-bucket/a.txt"])
+def test_a_missing_object_fails_at_once(failure, seaweedfs, url):
+    error = failure(url)
+    assert (error.code, error.message) == ("source_not_found", f"{url} answered HTTP 404 Not Found")
+
+
+def test_a_wrong_key_fails_at_once(failure, seaweedfs, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+    error = failure("s3://docs/inbox/a.txt")
+    assert (error.code, error.message) == ("source_not_found", "s3://docs/inbox/a.txt answered HTTP 403 Forbidden")
+
+
+def test_the_size_limit_holds(failure, seaweedfs):
+    assert failure("s3://docs/inbox/a.txt", max_bytes=4).code == "too_large"
+
+
+def test_a_store_that_asks_for_a_pause_gets_one_request_with_the_jobs_headers(failure, web):
+    web.script("/docs/a.txt", Reply(503, {"Retry-After": "9"}))
+    error = failure("s3://docs/a.txt", headers={"traceparent": "00-1"})
+    assert (error.code, error.retry_after) == ("source_unavailable", 9)
+    assert [request.headers["traceparent"] for request in web.requests] == ["00-1"]
+
+
+def test_a_stores_redirect_is_not_followed(failure, web):
+    web.redirect("/docs/a.txt", web.serve("/private/a.txt"), 307)
+    assert (failure("s3://docs/a.txt").code, len(web.requests)) == ("source_not_found", 1)
+
+
+@pytest.mark.parametrize(
+    "url", ["s3://docs", "s3://docs/inbox/", "s3://docs//a.txt", "s3://docs/a%0Ab", "s3://docs/%FF"]
+)
+def test_a_url_that_names_no_object_is_invalid(failure, web, url):
+    assert (failure(url).code, web.requests) == ("invalid_request", [])
+
+
+def test_the_machines_role_is_not_asked_for_by_default(failure, web, keyless):
+    error = failure("s3://docs/a.txt")
+    assert (error.code, web.requests) == ("source_not_allowed", [])
+    assert "AWS_ACCESS_KEY_ID" in error.message
+
+
+def test_the_machines_role_is_used_on_request_and_kept(fetch, web, keyless):
+    web.serve("/docs/a.txt", "text")
+    assert [fetch("s3://docs/a.txt", instance_credentials=True).data for _ in range(2)] == [b"text", b"text"]
+    assert [request.path for request in web.requests] == ["/role", "/docs/a.txt", "/docs/a.txt"]
+    assert "Credential=role-key" in web.requests[-1].target
+
+
+def test_a_role_that_cannot_be_had_is_retried(failure, web, keyless):
+    web.script("/role", 500)
+    assert failure("s3://docs/a.txt", instance_credentials=True).code == "source_unavailable"
+
+
+def test_without_the_extra_the_error_says_what_to_install(failure, monkeypatch):
+    monkeypatch.setitem(sys.modules, "obstore", None)
+    monkeypatch.delitem(sys.modules, s3.__name__)
+    monkeypatch.delattr(sources, "s3")
+    assert "pip install '.[s3]'" in failure("s3://docs/a.txt").message
