@@ -10,10 +10,11 @@ from sqlalchemy import text
 
 from splitter.dev import folders
 from splitter.dev.postgres import Postgres
-from splitter.jobs.job import Status, Terms
-from splitter.store import history, listing, redelivery, requeue, schema
+from splitter.jobs.job import JobSpec, Status
+from splitter.store import schema
 from splitter.store.database import Database
-from splitter.store.listing import Filter
+from splitter.store.operators import history, listing, redelivery, requeue
+from splitter.store.operators.listing import Filter
 from splitter.web.overview import Surveyor
 
 JOBS = 1_000_000
@@ -56,8 +57,8 @@ async def fill(database: Database, status: Status) -> None:
     await database.run(text("truncate jobs, requests, parts, outbox restart identity"))
     for first in range(1, JOBS, STEP):
         await database.run(_ADD, status=status, first=first, last=first + STEP - 1)
-    terms = Terms("auto", {}, False, False, 300, None, "{}", None, None)
-    await database.run(_ADD_REQUEST, terms=terms.encode(), job_id=f"job-{JOBS}")
+    spec = JobSpec("auto", {}, False, False, 300, None, "{}", None, None)
+    await database.run(_ADD_REQUEST, terms=spec.encode(), job_id=f"job-{JOBS}")
     await database.run(_ADD_PARTS)
     await database.run(text("vacuum analyze"))
 

@@ -10,10 +10,10 @@ from splitter.cli.errors import CommandError
 from splitter.cli.operating import a_job_id, a_limit, a_name, add_action, with_database
 from splitter.cli.tables import one_line, print_json, print_line, print_table
 from splitter.jobs.job import Status
-from splitter.store import diagnosis, history, interventions, listing
 from splitter.store.database import Database
-from splitter.store.history import History, NoSuchJobError
-from splitter.store.interventions import WrongStatusError
+from splitter.store.operators import diagnosis, history, interventions, listing
+from splitter.store.operators.history import History, NoSuchJobError
+from splitter.store.operators.interventions import WrongStatusError
 
 _DUE_LABELS: dict[str, str] = {
     Status.RUNNING: "Lease ends",

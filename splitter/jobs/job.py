@@ -26,7 +26,7 @@ ENDED = (Status.SUCCEEDED, Status.FAILED, Status.CANCELLED)
 
 
 @dataclass(frozen=True)
-class Terms:
+class JobSpec:
     """What a job was accepted with, its source aside. It is stored as JSON, so a new field needs a default."""
 
     rule: str
@@ -54,7 +54,7 @@ class NewJob:
     task_type: str
     priority: int
     fingerprint: bytes  # equal for two submits that must give the same result
-    terms: Terms
+    spec: JobSpec
     source: bytes  # the message's `source`, as JSON
 
 
@@ -72,7 +72,7 @@ class Job:
     failures: int
     secret: UUID
     answered: bool  # by the converter
-    terms: Terms
+    spec: JobSpec
     outages: int = 0  # the failures in which a source or the converter was unavailable
 
     @property
@@ -82,7 +82,7 @@ class Job:
 
     @property
     def envelope(self) -> Envelope:
-        return Envelope(self.business, self.job_id, self.revision, self.attempts, self.terms.metadata)
+        return Envelope(self.business, self.job_id, self.revision, self.attempts, self.spec.metadata)
 
 
 def parse_token(token: str) -> tuple[int, UUID] | None:

@@ -36,7 +36,7 @@ class Content(NamedTuple):
     warnings: Sequence[object] = ()
 
 
-class Result(NamedTuple):
+class OutboundResult(NamedTuple):
     """A result that is ready for the outbox."""
 
     id: UUID
@@ -65,9 +65,9 @@ def new_result_id() -> UUID:
     return UUID(int=time.time_ns() << 64 | random.getrandbits(64))
 
 
-def empty_result(envelope: Envelope, status: str, failure: Failure | None = None) -> Result:
+def empty_result(envelope: Envelope, status: str, failure: Failure | None = None) -> OutboundResult:
     """The result of a job that failed, was cancelled or was rejected."""
-    return Result(new_result_id(), 1, _encode(_fields(envelope, status, Content(), failure), 1, 1, _Load()))
+    return OutboundResult(new_result_id(), 1, _encode(_fields(envelope, status, Content(), failure), 1, 1, _Load()))
 
 
 def encode_parts(envelope: Envelope, content: Content) -> list[bytes]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from splitter.jobs.failure import DEFAULT_RETRIES, UNAVAILABLE, Failure, back_off
 from splitter.jobs.job import Job, Status
-from splitter.jobs.results import Result, empty_result
+from splitter.jobs.results import OutboundResult, empty_result
 
 # A trigger would cost every write, so tests hold the store to this table, and the docs' diagram too.
 NEXT: dict[Status, set[Status]] = {
@@ -28,10 +28,10 @@ class Move:
     to: Status
     due_in_s: float | None = None  # the time to the retry, or to the callback's deadline
     failure: Failure | None = None  # spends a retry, and goes into the job's history
-    result: Result | None = None
+    result: OutboundResult | None = None
 
 
-def succeed(job: Job, result: Result) -> Move:
+def succeed(job: Job, result: OutboundResult) -> Move:
     return Move(job, Status.SUCCEEDED, result=result)
 
 
@@ -74,6 +74,6 @@ def _has_a_retry(job: Job, code: str) -> bool:
     """The two defaults are counted apart, so that waiting out an outage leaves the retries for a crash."""
     if code not in DEFAULT_RETRIES:
         return False
-    if job.terms.max_retries is not None:
-        return job.failures < job.terms.max_retries
+    if job.spec.max_retries is not None:
+        return job.failures < job.spec.max_retries
     return (job.outages if code in UNAVAILABLE else job.failures - job.outages) < DEFAULT_RETRIES[code]

@@ -13,13 +13,12 @@ from splitter.jobs import states
 from splitter.jobs.job import Job
 from splitter.jobs.states import Move
 from splitter.service import metrics
-from splitter.service.attempt import Attempts
+from splitter.service.fairness import BusinessLimits, Turns
 from splitter.service.grouping import groups_of, is_quick
-from splitter.service.limits import Limits
 from splitter.service.reports import Reports
-from splitter.service.turns import Turns
+from splitter.service.runner import Attempts
 from splitter.store import claims, leases
-from splitter.store.claims import Claim, Demand
+from splitter.store.claims import Claim, FreeSlots
 from splitter.store.database import Database
 from splitter.store.leases import Run
 
@@ -41,7 +40,7 @@ class AdmissionQueue:
         self,
         database: Database,
         capacity: Mapping[str, int],
-        limits: Limits,
+        limits: BusinessLimits,
         attempts: Attempts,
         reports: Reports,
         instance: str,
@@ -121,7 +120,7 @@ class AdmissionQueue:
             return
         # Should the write raise, these moves are dropped and their leases run out: one bad move must not block all.
         ended, self._ended = self._ended, []
-        demand = Demand(task_type, free, lane.turns.last_served, self._limits.allowances(free))
+        demand = FreeSlots(task_type, free, lane.turns.last_served, self._limits.allowances(free))
         moved, claimed, at = await claims.turn_over(self._database, ended, demand, self._instance, self._lease_s)
         if not self._admitting:  # a drain began meanwhile
             self._ended += [states.hand_back(claim.job) for claim in claimed]

@@ -19,6 +19,6 @@ def groups_of(claims: Iterable[Claim]) -> Iterator[list[Claim]]:
 
 def is_quick(claim: Claim) -> bool:
     """A short string with no pattern, tokenizer or processor, on its first run: after a mishap it goes alone."""
-    source, plan = claim.source or b"", claim.job.terms.plan
+    source, plan = claim.source or b"", claim.job.spec.plan
     is_short_text = source.startswith(b'{"text":') and len(source) <= QUICK_SOURCE_BYTES
     return is_short_text and claim.job.run == 1 and not (plan["processors"] or "pattern" in plan or "tokenizer" in plan)

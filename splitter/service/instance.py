@@ -12,24 +12,25 @@ from functools import partial
 from splitter.broker.consumer import Consumer
 from splitter.broker.publisher import Publisher
 from splitter.broker.topology import Topology
-from splitter.service import metrics, upkeep
+from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
-from splitter.service.attempt import Attempts
+from splitter.service.fairness import BusinessLimits
 from splitter.service.intake import Intake
-from splitter.service.leases import keep_leases
-from splitter.service.limits import Limits
-from splitter.service.pool import Pool
-from splitter.service.reaper import Reaper
+from splitter.service.loops import upkeep
+from splitter.service.loops.leases import keep_leases
+from splitter.service.loops.reaper import Reaper
+from splitter.service.loops.supervisor import Supervisor
 from splitter.service.relay import Relay
 from splitter.service.reports import Reports
+from splitter.service.runner import Attempts
 from splitter.service.screening import Screening
-from splitter.service.supervisor import Supervisor
 from splitter.settings import Settings
 from splitter.splitting.rules.rulebook import RuleBook
 from splitter.store import instances, schema
 from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
-from splitter.tasks.protocol import Setup
 from splitter.web.context import Context
+from splitter.workers.pool import Pool
+from splitter.workers.protocol import Setup
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ class Instance:
         self._reports = Reports(self._publisher, self._relay)
         self._pools = {name: _pool(settings, name) for name, slots in settings.capacity.items() if slots}
         attempts = Attempts(self._for_payloads, self._pools, self._reports, settings.callback_timeout_s)
-        limits = Limits(settings.business_limits)
+        limits = BusinessLimits(settings.business_limits)
         self._admission = AdmissionQueue(
             self._database, settings.capacity, limits, attempts, self._reports, self.name, settings.lease_s
         )

@@ -58,7 +58,7 @@ class Intake:
                     await self._store([job for job, _ in run if isinstance(job, NewJob)])
                     continue
                 for request, message in run:
-                    if (letter := await self._obey(request)) and not await self._bury(message, letter):
+                    if (letter := await self._carry_out(request)) and not await self._bury(message, letter):
                         unburied.add(message.delivery_tag)
             await self._consumer.ack(batch, except_for=unburied)
             metrics.INTAKE_TIME.observe(time.monotonic() - started)
@@ -75,7 +75,7 @@ class Intake:
                 self._reports.answered_at_once(job, cancelled=reception is Reception.CANCELLED)
         await self._reject(conflicts)
 
-    async def _obey(self, request: Screened) -> DeadLetter | None:
+    async def _carry_out(self, request: Screened) -> DeadLetter | None:
         match request:
             case Cancel(business, job_id):
                 if move := await cancels.cancel_now_or_on_arrival(self._database, business, job_id):

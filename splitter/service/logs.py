@@ -21,7 +21,7 @@ def context(business: str, job_id: str, attempt: int, traceparent: str | None) -
 
 
 def about(job: Job | NewJob) -> Context:
-    return context(job.business, job.job_id, job.attempts if isinstance(job, Job) else 0, job.terms.traceparent)
+    return context(job.business, job.job_id, job.attempts if isinstance(job, Job) else 0, job.spec.traceparent)
 
 
 def configure(format: str, level: str) -> None:

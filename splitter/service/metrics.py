@@ -9,8 +9,8 @@ from prometheus_client import Counter, Gauge, Histogram, generate_latest
 
 from splitter.jobs.failure import DEFAULT_RETRIES
 from splitter.jobs.job import ENDED, LIVE
-from splitter.store import backlog
 from splitter.store.database import Database, DatabaseUnavailableError
+from splitter.store.operators import backlog
 
 _SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60, 120, 300, 900, 3600)
 

@@ -43,9 +43,9 @@ class Reports:
             )
 
     def progress(self, job: Job | NewJob, stage: Stage, percent: int) -> None:
-        if job.terms.progress:
+        if job.spec.progress:
             note = encode_note(job.business, job.job_id, job.attempts if isinstance(job, Job) else 1, stage, percent)
-            self._publisher.send_progress(job.business, note, job.terms.correlation_id, job.terms.traceparent)
+            self._publisher.send_progress(job.business, note, job.spec.correlation_id, job.spec.traceparent)
 
     def moved(self, moves: Sequence[Move], held_since: datetime | None = None) -> None:
         """`held_since` is the time of a commit that left its small results for this instance to send from memory."""
@@ -67,7 +67,7 @@ class Reports:
     def _send_result(self, move: Move, held_since: datetime | None) -> None:
         job, result = move.job, move.result
         if result and result.body and held_since:
-            part = Part(result.id, 1, job.business, result.body, job.terms.correlation_id, job.terms.traceparent)
+            part = Part(result.id, 1, job.business, result.body, job.spec.correlation_id, job.spec.traceparent)
             self._relay.offer(Entry(part, held_since))
         else:
             self._relay.sweep_now()

@@ -14,7 +14,7 @@ from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT
 from splitter.document.errors import SplitError
 from splitter.jobs.encoding import compact
 from splitter.jobs.failure import Failure
-from splitter.jobs.job import NewJob, Terms
+from splitter.jobs.job import JobSpec, NewJob
 from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, explain
 from splitter.jobs.results import Envelope
 from splitter.settings import Settings
@@ -105,7 +105,7 @@ class Screening:
         source = compact(job.source.model_dump(exclude_none=True))
         fingerprint = hashlib.sha256(source)
         fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))
-        terms = Terms(
+        spec = JobSpec(
             job.rule,
             plan,
             job.include_text,
@@ -116,7 +116,7 @@ class Screening:
             correlation_id,
             traceparent,
         )
-        return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint.digest(), terms, source)
+        return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint.digest(), spec, source)
 
     def _check_against_settings(self, job: Submit) -> None:
         task_types, tokenizers = self._settings.capacity, self._settings.tokenizers
@@ -134,5 +134,5 @@ def reject_duplicate(job: NewJob) -> Rejection:
     failure = Failure(
         "duplicate_job_id", "this job_id is taken by a job with another source, rule, options or include_text"
     )
-    envelope = Envelope(job.business, job.job_id, 0, 0, job.terms.metadata)
-    return Rejection(envelope, failure, job.terms.correlation_id, job.terms.traceparent)
+    envelope = Envelope(job.business, job.job_id, 0, 0, job.spec.metadata)
+    return Rejection(envelope, failure, job.spec.correlation_id, job.spec.traceparent)

@@ -5,7 +5,7 @@ from sqlalchemy import text
 from splitter.jobs import states
 from splitter.jobs.job import LIVE
 from splitter.jobs.states import Move
-from splitter.store import moves
+from splitter.store import transitions
 from splitter.store.database import Database
 from splitter.store.rows import find_row, to_job
 
@@ -19,7 +19,7 @@ _PLACEHOLDER = text("""
 async def cancel(database: Database, business: str, job_id: str) -> Move | None:
     """None unless a live job was cancelled. Its instance stops the work when the lease's renewal is refused."""
     while (row := await find_row(database, business, job_id)) and row.status in LIVE:
-        if written := await moves.apply(database, [states.cancel(to_job(row))]):
+        if written := await transitions.apply(database, [states.cancel(to_job(row))]):
             return written[0]
     return None
 

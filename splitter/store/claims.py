@@ -8,7 +8,7 @@ from sqlalchemy import TextClause, text
 
 from splitter.jobs.job import Job
 from splitter.jobs.states import Move
-from splitter.store import moves
+from splitter.store import transitions
 from splitter.store.database import Database
 from splitter.store.outbox import HOLD_S
 from splitter.store.rows import JOB_COLUMNS, to_job
@@ -17,7 +17,7 @@ from splitter.store.rows import JOB_COLUMNS, to_job
 SMALL_SOURCE_BYTES = 64 * 2**10
 
 
-class Demand(NamedTuple):
+class FreeSlots(NamedTuple):
     task_type: str
     slots: int
     last_served: Sequence[str]  # by priority, from 0: turns go on with the business after this one
@@ -109,18 +109,18 @@ def _statement(writes: str, moved: str) -> TextClause:
     """)
 
 
-_TURN_OVER = _statement(f"{moves.MOVE}, {CLAIM}", "array(select position from moved)")
+_TURN_OVER = _statement(f"{transitions.MOVE}, {CLAIM}", "array(select position from moved)")
 _ONLY_CLAIM = _statement(CLAIM, "cast('{}' as bigint[])")  # half the set-up, for each poll and each job's first wait
 _SOURCE = text("select source from requests where job = :id")
 
 
 async def turn_over(
-    database: Database, ended: Sequence[Move], demand: Demand, instance: str, lease_s: float
+    database: Database, ended: Sequence[Move], demand: FreeSlots, instance: str, lease_s: float
 ) -> Turnover:
     """Writes the moves of the runs that ended, and claims up to `demand.slots` jobs."""
     rows = await database.run(
         _TURN_OVER if ended else _ONLY_CLAIM,
-        **moves.parameters(ended),
+        **transitions.parameters(ended),
         if_overdue=False,
         hold_s=HOLD_S,
         task_type=demand.task_type,

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from sqlalchemy import text
 
-from splitter.jobs.job import Job, Terms
+from splitter.jobs.job import Job, JobSpec
 from splitter.jobs.results import Part
 from splitter.store.database import Database
 from splitter.store.rows import to_arrays, to_bytes
@@ -125,8 +125,8 @@ async def store_ahead(database: Database, job: Job, result: UUID, number: int, b
         result=result,
         number=number,
         body=body,
-        correlation_id=to_bytes(job.terms.correlation_id),
-        traceparent=job.terms.traceparent,
+        correlation_id=to_bytes(job.spec.correlation_id),
+        traceparent=job.spec.traceparent,
     )
 
 
@@ -135,7 +135,7 @@ async def add_rejections(database: Database, parts: Sequence[Part]) -> None:
     await database.run(_REJECT, **to_arrays(("result", "business", "correlation_id", "traceparent", "body"), records))
 
 
-async def repeat(database: Database, id: int, result: UUID, asked_with: Terms) -> bool:
+async def repeat(database: Database, id: int, result: UUID, asked_with: JobSpec) -> bool:
     """Queues an ended job's result again, addressed to whoever asks. False if the job has another by now."""
     correlation_id, traceparent = to_bytes(asked_with.correlation_id), asked_with.traceparent
     return bool(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import text
 
 from splitter.jobs.failure import UNAVAILABLE
-from splitter.jobs.job import Job, Status, Terms
+from splitter.jobs.job import Job, JobSpec, Status
 from splitter.store.database import Database, Row
 
 # For `to_job`, from `jobs` joined with `requests`.
@@ -38,7 +38,7 @@ def to_job(row: Row) -> Job:
         failures,
         secret,
         answered,
-        Terms.decode(row[12]),
+        JobSpec.decode(row[12]),
         row[13],
     )
 

@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from splitter.jobs import states
 from splitter.jobs.job import ENDED, NewJob, Status
-from splitter.store import moves, outbox
+from splitter.store import outbox, transitions
 from splitter.store.database import Database, Row
 from splitter.store.rows import find_row, to_arrays, to_job
 
@@ -71,7 +71,7 @@ async def submit(database: Database, jobs: Sequence[NewJob]) -> list[Reception]:
 
 async def _insert(database: Database, jobs: Sequence[NewJob]) -> set[tuple[str, str]]:
     records = (
-        (job.business, job.job_id, job.task_type, job.priority, job.fingerprint, job.terms.encode(), job.source)
+        (job.business, job.job_id, job.task_type, job.priority, job.fingerprint, job.spec.encode(), job.source)
         for job in jobs
     )
     return {(row[0], row[1]) for row in await database.run(_INSERT, **to_arrays(_COLUMNS, records))}
@@ -84,21 +84,21 @@ async def _resubmit(database: Database, job: NewJob) -> Reception:
         if old is None:  # retention has just removed it
             if await _insert(database, [job]):
                 return Reception.STORED
-        elif reception := await _meet(database, job, old):
+        elif reception := await _settle_with_stored(database, job, old):
             return reception
 
 
-async def _meet(database: Database, job: NewJob, old: Row) -> Reception | None:
+async def _settle_with_stored(database: Database, job: NewJob, old: Row) -> Reception | None:
     if old.terms is None:
         await _replace(database, job, old, Status.CANCELLED, revision=1)
         return None
     if old.status == Status.CANCELLED and old.result is None:  # a placeholder that has its job now
-        return Reception.CANCELLED if await moves.apply(database, [states.cancel(to_job(old))]) else None
+        return Reception.CANCELLED if await transitions.apply(database, [states.cancel(to_job(old))]) else None
     if old.status == Status.FAILED:
         return Reception.STORED if await _replace(database, job, old, Status.WAIT, old.revision + 1) else None
     if old.fingerprint != job.fingerprint:
         return Reception.CONFLICT
-    if old.status in ENDED and not await outbox.repeat(database, old.id, old.result, job.terms):
+    if old.status in ENDED and not await outbox.repeat(database, old.id, old.result, job.spec):
         return None
     return Reception.REPEATED
 
@@ -113,7 +113,7 @@ async def _replace(database: Database, job: NewJob, old: Row, status: Status, re
         task_type=job.task_type,
         priority=job.priority,
         fingerprint=job.fingerprint,
-        terms=job.terms.encode(),
+        terms=job.spec.encode(),
         source=job.source,
     )
     return bool(rows)

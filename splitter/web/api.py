@@ -10,9 +10,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from splitter.jobs.job import Status
 from splitter.jobs.messages import JobId, Name, explain
-from splitter.store import diagnosis, history, interventions, listing
-from splitter.store.history import NoSuchJobError
-from splitter.store.interventions import WrongStatusError
+from splitter.store.operators import diagnosis, history, interventions, listing
+from splitter.store.operators.history import NoSuchJobError
+from splitter.store.operators.interventions import WrongStatusError
 from splitter.web.access import require_token
 from splitter.web.context import CONTEXT, Context
 from splitter.web.errors import refuse

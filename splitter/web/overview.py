@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from splitter.store import overview
 from splitter.store.database import Database
-from splitter.store.overview import Held, Instance, Load, Minute
+from splitter.store.operators import overview
+from splitter.store.operators.overview import Held, Instance, Load, Minute
 
 MINUTES = 60
 MAX_BUSINESS_ROWS = 50

@@ -6,8 +6,8 @@ import pytest
 from splitter.dev.ports import free_port
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.store import instances, moves
-from splitter.store.diagnosis import span
+from splitter.store import instances, transitions
+from splitter.store.operators.diagnosis import span
 from tests.support.store import new_job
 from tests.support.terminal import add_one_of_each
 
@@ -61,9 +61,9 @@ async def test_show_says_why_each_job_is_where_it_is(store, command):
 
 
 async def test_a_busy_converter_is_not_blamed_on_an_earlier_failure(store, command):
-    await moves.apply(store, [states.fail(await store.running("a"), Failure("timeout", "slow"))])
+    await transitions.apply(store, [states.fail(await store.running("a"), Failure("timeout", "slow"))])
     await command("jobs", "retry", "crm", "a")
-    await moves.apply(store, [states.postpone(*await store.claim(), 60)])
+    await transitions.apply(store, [states.postpone(*await store.claim(), 60)])
     assert (await show(command, "a"))["diagnosis"].startswith("The converter was busy.")
 
 
@@ -71,7 +71,7 @@ async def test_show_lists_each_failed_attempt_across_revisions(store, command):
     await store.add(new_job("a", max_retries=1))
     for instance in "first", "second", "third":
         [job] = await store.claim(instance=instance)
-        await moves.apply(store, [states.fail(job, Failure("timeout", f"slow on {instance}"))])
+        await transitions.apply(store, [states.fail(job, Failure("timeout", f"slow on {instance}"))])
         await command("jobs", "retry", "crm", "a")
     job = await show(command, "a")
     assert [(each["revision"], each["attempt"], each["instance"]) for each in job["failures"]] == [
@@ -129,7 +129,7 @@ async def test_show_describes_a_source_without_its_secrets(store, command, sourc
 
 async def test_users_text_stays_text(store, command):
     job = await store.running("[red]a\u202e", max_retries=0)
-    await moves.apply(store, [states.fail(job, Failure("unreadable", HOSTILE))])
+    await transitions.apply(store, [states.fail(job, Failure("unreadable", HOSTILE))])
     table, as_json = [await command("jobs", "show", "crm", job.job_id, *form) for form in ([], ["--json"])]
     assert r"[bold]x[/bold] \x1b[2J\x9b\u202e\nforged" in table.out
     assert r"[red]a\u202e" in (await command("jobs", "list")).out

@@ -7,7 +7,8 @@ import pytest
 
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.store import moves, requeue
+from splitter.store import transitions
+from splitter.store.operators import requeue
 from tests.support.store import new_job, success
 from tests.support.terminal import add_one_of_each
 
@@ -61,7 +62,7 @@ async def test_every_filter_must_match(store, script):
         ("b", "crm", "empty"),
     ):
         job = await store.running(job_id, business=business, max_retries=0)
-        await moves.apply(store, [states.fail(job, Failure(code, ""))])
+        await transitions.apply(store, [states.fail(job, Failure(code, ""))])
     await store.sql("update jobs set queued_at = now() - interval '2 hours' where job_id <> 'young'")
     await script("--status=failed", "--business=crm", "--error-code=TIMEOUT", "--older-than=3600")
     assert await waiting(store) == {"hit": 5}
@@ -78,9 +79,9 @@ async def test_the_run_whose_lease_ran_out_can_write_no_more(store, script):
     await store.add(new_job("a"))
     [stalled] = await store.claim(lease_s=-1)
     await script()
-    assert await moves.apply(store, [success(stalled)]) == []
+    assert await transitions.apply(store, [success(stalled)]) == []
     await store.claim()
-    assert await moves.apply(store, [success(stalled)]) == []
+    assert await transitions.apply(store, [success(stalled)]) == []
 
 
 async def test_a_lease_that_is_renewed_at_the_same_moment_is_safe(store, script):

@@ -2,8 +2,9 @@ import pytest
 
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.jobs.results import Part, Result, new_result_id
-from splitter.store import interventions, moves, outbox, redelivery
+from splitter.jobs.results import OutboundResult, Part, new_result_id
+from splitter.store import outbox, transitions
+from splitter.store.operators import interventions, redelivery
 from tests.support.store import success
 from tests.support.terminal import add_one_of_each
 
@@ -21,15 +22,15 @@ async def send(store, business="crm"):
 
 
 async def succeed(store, job_id, business="crm"):
-    await moves.apply(store, [success(await store.running(job_id, business=business))])
+    await transitions.apply(store, [success(await store.running(job_id, business=business))])
 
 
 async def test_resend_sends_every_ended_jobs_parts_as_they_were(store, command):
     await succeed(store, "theirs", "erp")
-    job, result = await store.running("large", correlation_id="asked"), Result(new_result_id(), 3, None)
+    job, result = await store.running("large", correlation_id="asked"), OutboundResult(new_result_id(), 3, None)
     for number in 1, 2, 3:
         await outbox.store_ahead(store, job, result.id, number, b"%d" % number)
-    await moves.apply(store, [states.succeed(job, result)])
+    await transitions.apply(store, [states.succeed(job, result)])
     await add_one_of_each(store)
     first, _ = await send(store), await send(store, "erp")
 
@@ -38,11 +39,11 @@ async def test_resend_sends_every_ended_jobs_parts_as_they_were(store, command):
 
 
 async def test_resend_leaves_out_an_earlier_revision(store, command):
-    await moves.apply(store, [states.fail(await store.running("a"), Failure("empty", ""))])
+    await transitions.apply(store, [states.fail(await store.running("a"), Failure("empty", ""))])
     await send(store)
     await interventions.retry(store, "crm", "a")
     assert (await command("results", "resend", "crm")).out == "Queued 0 results in 0 parts for crm.\n"
-    await moves.apply(store, [success(*await store.claim())])
+    await transitions.apply(store, [success(*await store.claim())])
     await command("results", "resend", "crm")
     assert [part.body for part in await send(store)] == [b"a"]
 

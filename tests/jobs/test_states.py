@@ -6,13 +6,13 @@ import pytest
 
 from splitter.jobs import states
 from splitter.jobs.failure import Failure, back_off
-from splitter.jobs.job import Job, Status, Terms, parse_token
+from splitter.jobs.job import Job, JobSpec, Status, parse_token
 
 
 def running(failures=0, max_retries=None, outages=0):
-    terms = Terms("auto", {}, False, False, 300, max_retries, "{}", None, None)
+    spec = JobSpec("auto", {}, False, False, 300, max_retries, "{}", None, None)
     return Job(
-        255, "crm", "a", "split", Status.RUNNING, 5, 1, 1, failures + 1, failures, uuid.uuid4(), False, terms, outages
+        255, "crm", "a", "split", Status.RUNNING, 5, 1, 1, failures + 1, failures, uuid.uuid4(), False, spec, outages
     )
 
 

@@ -139,6 +139,6 @@ def test_a_bad_prefix_is_named_by_its_place(prefix):
 
 
 def test_no_network_library_is_loaded_until_a_job_needs_it():
-    script = "import sys, splitter.sources, splitter.tasks.converter; print(*sys.modules)"
+    script = "import sys, splitter.sources, splitter.handlers.split.converter; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"urllib3", "obstore"}.isdisjoint(loaded)

@@ -5,7 +5,7 @@ from collections import Counter, deque
 import asyncpg
 import pytest
 
-from splitter.service.turns import Turns
+from splitter.service.fairness import Turns
 from splitter.store import claims
 from tests.support.store import new_job, success
 

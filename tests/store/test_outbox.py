@@ -1,6 +1,6 @@
 from splitter.jobs import states
-from splitter.jobs.results import Part, Result, new_result_id
-from splitter.store import cancels, moves, outbox
+from splitter.jobs.results import OutboundResult, Part, new_result_id
+from splitter.store import cancels, outbox, transitions
 from tests.support.store import new_job, success
 
 
@@ -14,13 +14,13 @@ async def mark_sent(store, entries):
 
 async def test_a_part_being_sent_is_left_alone(store):
     await store.turn_over(0, ended=[success(await store.running("from memory"))])
-    await moves.apply(store, [success(await store.running("by a sweep"))])
+    await transitions.apply(store, [success(await store.running("by a sweep"))])
     assert [entry.part.body for entry in await take(store)] == [b"by a sweep"]
     assert (await take(store), await outbox.find_due_businesses(store)) == ([], [])
 
 
 async def test_a_repeat_asked_for_while_the_part_was_being_sent_still_goes_out(store):
-    await moves.apply(store, [success(await store.running("a", correlation_id="first\0"))])
+    await transitions.apply(store, [success(await store.running("a", correlation_id="first\0"))])
     [first] = await take(store)
     await store.add(new_job("a", correlation_id="second"))
     await mark_sent(store, [first])
@@ -31,13 +31,13 @@ async def test_a_repeat_asked_for_while_the_part_was_being_sent_still_goes_out(s
 
 async def test_parts_stored_ahead_are_sent_only_if_their_run_finishes(store):
     for name in "cancelled", "finished":
-        job, result = await store.running(name), Result(new_result_id(), 2, None)
+        job, result = await store.running(name), OutboundResult(new_result_id(), 2, None)
         for number in 1, 2:
             await outbox.store_ahead(store, job, result.id, number, name.encode())
         assert await take(store) == []
         if name == "cancelled":
             await cancels.cancel(store, "crm", name)
-        await moves.apply(store, [states.succeed(job, result)])
+        await transitions.apply(store, [states.succeed(job, result)])
         bodies = [entry.part.body for entry in await take(store)]
         assert bodies == [b"finished"] * 2 if name == "finished" else [body[:1] for body in bodies] == [b"{"]
 
@@ -50,6 +50,6 @@ async def test_a_batch_is_bounded_in_bytes(store):
 
 async def test_a_sent_rejection_is_forgotten_and_a_sent_result_is_kept(store):
     await outbox.add_rejections(store, [Part(new_result_id(), 1, "crm", b"rejection", None, None)])
-    await moves.apply(store, [success(await store.running("result"))])
+    await transitions.apply(store, [success(await store.running("result"))])
     await mark_sent(store, await take(store))
     assert (await store.sql("select body from parts"), await store.count("outbox")) == ([(b"result",)], 0)

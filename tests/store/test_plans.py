@@ -25,7 +25,7 @@ async def fill(store, businesses):
         )
         insert into outbox (result, number, business) select result, 1, business from added where result is not null
     """
-    await store.sql(statement, terms=new_job("").terms.encode())
+    await store.sql(statement, terms=new_job("").spec.encode())
 
 
 async def rows_read(store):

@@ -1,6 +1,6 @@
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.store import conversions, moves, upkeep
+from splitter.store import conversions, transitions, upkeep
 from tests.support.store import new_job, success
 
 
@@ -18,9 +18,9 @@ async def test_aging_gives_each_earned_level_once_and_keeps_the_remainder(store)
 async def test_retention_removes_all_of_an_expired_job_and_nothing_else(store):
     expired = await store.running("expired")
     await conversions.keep_document(store, expired, b"document")
-    await moves.apply(store, [states.fail(expired, Failure("empty", ""))])
+    await transitions.apply(store, [states.fail(expired, Failure("empty", ""))])
     await store.sql("update jobs set finished_at = now() - interval '2 h'")
-    await moves.apply(store, [success(await store.running("recent"))])
+    await transitions.apply(store, [success(await store.running("recent"))])
     await store.sql("delete from outbox")
     await store.add(new_job("waiting"))
     await upkeep.remove_expired(store, 3600)
@@ -31,7 +31,7 @@ async def test_retention_removes_all_of_an_expired_job_and_nothing_else(store):
 async def test_retention_keeps_unsent_results_and_gets_past_any_number_of_them(store):
     held, sent = upkeep.BATCH + 1, upkeep.BATCH + 2
     await store.add(*(new_job(f"held {n}", "deaf") for n in range(held)), *(new_job(f"{n}") for n in range(sent)))
-    await moves.apply(store, [success(job) for job in await store.claim(held + sent)])
+    await transitions.apply(store, [success(job) for job in await store.claim(held + sent)])
     await store.sql("delete from outbox where business = 'crm'")
     await upkeep.remove_expired(store, 0)
     assert [await store.count(table) for table in ("jobs", "parts", "outbox")] == [held] * 3

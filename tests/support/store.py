@@ -4,22 +4,22 @@ import pytest
 from sqlalchemy import text
 
 from splitter.jobs import states
-from splitter.jobs.job import NewJob, Terms
-from splitter.jobs.results import Result, new_result_id
+from splitter.jobs.job import JobSpec, NewJob
+from splitter.jobs.results import OutboundResult, new_result_id
 from splitter.store import claims, schema, submissions
-from splitter.store.claims import Demand
+from splitter.store.claims import FreeSlots
 from splitter.store.database import PatientDatabase
 
 FROM_THE_START = [""] * 10
 
 
 def new_job(job_id, business="crm", priority=5, task_type="split", source=b"{}", max_retries=None, correlation_id=None):
-    terms = Terms("auto", {}, False, False, 300, max_retries, "{}", correlation_id, None)
-    return NewJob(business, job_id, task_type, priority, source, terms, source)
+    spec = JobSpec("auto", {}, False, False, 300, max_retries, "{}", correlation_id, None)
+    return NewJob(business, job_id, task_type, priority, source, spec, source)
 
 
 def success(job):
-    return states.succeed(job, Result(new_result_id(), 1, job.job_id.encode()))
+    return states.succeed(job, OutboundResult(new_result_id(), 1, job.job_id.encode()))
 
 
 class Store(PatientDatabase):
@@ -30,7 +30,7 @@ class Store(PatientDatabase):
         return await submissions.submit(self, jobs)
 
     async def turn_over(self, slots, ended=(), last_served=FROM_THE_START, allowances=None, instance="one", lease_s=30):
-        demand = Demand("split", slots, last_served, allowances or {})
+        demand = FreeSlots("split", slots, last_served, allowances or {})
         return await claims.turn_over(self, ended, demand, instance, lease_s)
 
     async def claim(self, slots=1, **options):

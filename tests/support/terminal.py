@@ -9,7 +9,7 @@ import pytest
 from splitter import cli
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.store import cancels, moves
+from splitter.store import cancels, transitions
 from tests.support.store import new_job, success
 
 
@@ -52,11 +52,11 @@ def command(database_url, monkeypatch, capsys):
 async def add_one_of_each(store):
     """Jobs of `crm` that are named for their status, and `expired` and `placeholder`. No deadline but one is near."""
     unavailable = Failure("source_unavailable", "the server answered 503", retry_after_s=3600)
-    await moves.apply(store, [success(await store.running("succeeded"))])
-    await moves.apply(store, [states.fail(await store.running("failed", max_retries=0), unavailable)])
-    await moves.apply(store, [states.cancel(await store.running("cancelled"))])
-    await moves.apply(store, [states.fail(await store.running("retry_wait"), unavailable)])
-    await moves.apply(store, [states.suspend(await store.running("suspended"), 3600)])
+    await transitions.apply(store, [success(await store.running("succeeded"))])
+    await transitions.apply(store, [states.fail(await store.running("failed", max_retries=0), unavailable)])
+    await transitions.apply(store, [states.cancel(await store.running("cancelled"))])
+    await transitions.apply(store, [states.fail(await store.running("retry_wait"), unavailable)])
+    await transitions.apply(store, [states.suspend(await store.running("suspended"), 3600)])
     for job_id, lease_s in ("running", 3600), ("expired", -5):
         await store.add(new_job(job_id))
         await store.claim(lease_s=lease_s)

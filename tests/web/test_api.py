@@ -1,8 +1,9 @@
 import aiohttp
 import pytest
 
-from splitter.store import instances, listing, moves
+from splitter.store import instances, transitions
 from splitter.store.database import Database
+from splitter.store.operators import listing
 from splitter.web import api as api_module
 from splitter.web.overview import Surveyor
 from tests.support.store import new_job, success
@@ -158,7 +159,7 @@ async def test_the_overview(store, api):
 
 async def test_throughput_keeps_old_minutes_and_counts_new_jobs(store, database_url):
     async def end(job_id, minutes_ago):
-        await moves.apply(store, [success(await store.running(job_id))])
+        await transitions.apply(store, [success(await store.running(job_id))])
         await store.sql(f"update jobs set finished_at = now() - interval '{minutes_ago} min' where job_id = '{job_id}'")
 
     async with Database(database_url) as database:

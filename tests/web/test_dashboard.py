@@ -10,8 +10,8 @@ from playwright.async_api import async_playwright, expect
 import splitter
 from splitter.jobs import results, states
 from splitter.jobs.failure import Failure
-from splitter.jobs.results import Content, Result, new_result_id
-from splitter.store import instances, moves, outbox
+from splitter.jobs.results import Content, OutboundResult, new_result_id
+from splitter.store import instances, outbox, transitions
 from tests.support.store import new_job
 from tests.support.terminal import add_one_of_each
 
@@ -63,10 +63,10 @@ async def click(page, name):
 async def succeed(store, job_id, text):
     job, split = await store.running(job_id), splitter.split_text(text, rule="paragraph")
     bodies = results.encode_parts(job.envelope, Content(split.chunks, document=split.document))
-    result = Result(new_result_id(), len(bodies), None)
+    result = OutboundResult(new_result_id(), len(bodies), None)
     for number, body in enumerate(bodies, 1):
         await outbox.store_ahead(store, job, result.id, number, body)
-    await moves.apply(store, [states.succeed(job, result)])
+    await transitions.apply(store, [states.succeed(job, result)])
     return result
 
 
@@ -136,7 +136,7 @@ async def test_chunks_and_errors_stay_text(store, page, token, monkeypatch):
     monkeypatch.setattr(results, "MAX_PART_BYTES", 7000)
     paragraphs = [f"{MARKUP} 第{n}段" for n in range(40)]
     assert (await succeed(store, MARKUP, "\n\n".join(paragraphs))).parts == 2
-    await moves.apply(store, [states.fail(await store.running("../#&="), Failure("unreadable", MARKUP))])
+    await transitions.apply(store, [states.fail(await store.running("../#&="), Failure("unreadable", MARKUP))])
     await sign_in(page, token)
 
     await page.get_by_role("link", name="../#&=").click()

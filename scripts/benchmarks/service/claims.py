@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from statistics import median
 
-from splitter.jobs.job import Terms
+from splitter.jobs.job import JobSpec
 from splitter.library import rule_book
-from splitter.service.turns import Turns
+from splitter.service.fairness import Turns
 from splitter.store import claims, schema
 from splitter.store.database import PatientDatabase
 
@@ -45,9 +45,9 @@ class Backlog:
         self._added = 0
 
     async def add(self, count: int) -> None:
-        terms = Terms("auto", rule_book().resolve("auto", {}), False, False, 300, None, "{}", None, None)
+        spec = JobSpec("auto", rule_book().resolve("auto", {}), False, False, 300, None, "{}", None, None)
         source = json.dumps({"url": "s3://documents/report.pdf"}).encode()
-        await self._site.database.execute(ADD, self._added, count, terms.encode(), source)
+        await self._site.database.execute(ADD, self._added, count, spec.encode(), source)
         self._added += count
 
     async def median_claim_ms(self) -> float:
@@ -56,7 +56,7 @@ class Backlog:
         return median(times) * 1e3
 
     async def _claim(self) -> float:
-        demand = claims.Demand("split", USUAL_CAPACITY, self._turns.last_served, {})
+        demand = claims.FreeSlots("split", USUAL_CAPACITY, self._turns.last_served, {})
         started = time.perf_counter()
         turnover = await claims.turn_over(self._database, [], demand, "benchmark", LEASE_S)
         seconds = time.perf_counter() - started

@@ -70,5 +70,5 @@ def _record(move: Move) -> tuple[object, ...]:
         *(job.id, job.run, job.status, move.to, move.due_in_s),
         *((failure.code, failure.message) if failure else (None, None)),
         *(move.result or (None, 0, None)),
-        *(to_bytes(job.terms.correlation_id), job.terms.traceparent),
+        *(to_bytes(job.spec.correlation_id), job.spec.traceparent),
     )

@@ -4,9 +4,9 @@ import asyncio
 import ctypes
 from collections.abc import Collection, Mapping
 
-from splitter.service.pool import Pool
 from splitter.store import instances, upkeep
 from splitter.store.database import Database
+from splitter.workers.pool import Pool
 
 
 async def age_waiting_jobs(database: Database, aging_s: float) -> None:

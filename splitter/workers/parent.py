@@ -9,7 +9,7 @@ import subprocess
 import sys
 from typing import Any, Self
 
-from splitter.tasks.protocol import LENGTH, Grown, Setup, frame
+from splitter.workers.protocol import LENGTH, Grown, Setup, frame
 
 START_TIMEOUT_S = 120
 _SECRETS = {"SPLITTER_DATABASE_URL", "SPLITTER_AMQP_URL", "SPLITTER_ADMIN_TOKEN"}
@@ -77,7 +77,7 @@ def _spawn(descriptor: int) -> "subprocess.Popen[bytes]":
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGINT})
     try:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "splitter.tasks.worker", str(descriptor), str(os.getpid())],
+            [sys.executable, "-P", "-m", "splitter.workers.child", str(descriptor), str(os.getpid())],
             env=environment | {"TOKENIZERS_PARALLELISM": "false"},
             pass_fds=[descriptor],
             stdin=subprocess.DEVNULL,

@@ -6,23 +6,23 @@ from sqlalchemy.exc import IntegrityError
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import Status
-from splitter.store import cancels, conversions, leases, moves
+from splitter.store import cancels, conversions, leases, transitions
 from splitter.store.submissions import Reception
 from tests.support.store import new_job, success
 
 
 async def test_a_run_that_lost_its_job_writes_nothing(store):
     stale = await store.running("a")
-    await moves.apply(store, [states.hand_back(stale)])
+    await transitions.apply(store, [states.hand_back(stale)])
     [fresh] = await store.claim(instance="two")
-    assert await moves.apply(store, [success(stale)]) == []
+    assert await transitions.apply(store, [success(stale)]) == []
     assert await leases.renew(store, [(stale.id, stale.run), (fresh.id, fresh.run)], 30) == {(fresh.id, fresh.run)}
     assert (await store.statuses(), await store.count("parts")) == ({"a": "running"}, 0)
 
 
 async def test_a_move_written_twice_counts_once(store):
     move = states.fail(await store.running("a"), Failure("timeout", "Slow, with a NUL \0 and half a pair \ud83d."))
-    assert (await moves.apply(store, [move]), await moves.apply(store, [move])) == ([move], [])
+    assert (await transitions.apply(store, [move]), await transitions.apply(store, [move])) == ([move], [])
     history = await store.sql("select attempt, instance, code from failures")
     assert history == [(1, "one", "timeout")]
 
@@ -32,7 +32,7 @@ async def test_a_lease_renewed_after_the_reaper_looked_is_safe(store):
     [job] = await store.claim(lease_s=-1)
     [overdue] = await leases.find_overdue(store, [Status.RUNNING])
     await leases.renew(store, [(job.id, job.run)], 30)
-    assert await moves.apply(store, [states.expire(overdue)], if_overdue=True) == []
+    assert await transitions.apply(store, [states.expire(overdue)], if_overdue=True) == []
 
 
 async def test_a_claim_whose_answer_was_lost_is_handed_back_at_no_cost(store):
@@ -47,7 +47,7 @@ async def test_a_claim_whose_answer_was_lost_is_handed_back_at_no_cost(store):
 async def test_cancel_races_finish(store):
     jobs = [await store.running(str(n)) for n in range(30)]
     for job in jobs:
-        rivals = [cancels.cancel(store, "crm", job.job_id), moves.apply(store, [success(job)])]
+        rivals = [cancels.cancel(store, "crm", job.job_id), transitions.apply(store, [success(job)])]
         assert sum(map(bool, await asyncio.gather(*rivals))) == 1
     assert await store.count("parts") == await store.count("outbox") == 30
 
@@ -66,7 +66,7 @@ async def test_submits_of_one_id_in_one_batch_are_taken_in_order(store):
 
 async def test_a_replaced_job_starts_afresh_and_its_old_token_is_void(store):
     old = await store.running("a")
-    await moves.apply(store, [states.fail(old, Failure("empty", ""))])
+    await transitions.apply(store, [states.fail(old, Failure("empty", ""))])
     await store.add(new_job("earlier"))
     assert await store.add(new_job("a", source=b"new")) == [Reception.STORED]
     earlier, new = (await store.turn_over(2)).claims
@@ -79,7 +79,7 @@ async def test_the_first_answer_wins_and_fences_out_the_suspension(store):
     await conversions.keep_document(store, job, b"document")
     await conversions.resume(store, job.token, b"first")
     await conversions.resume(store, job.token, b"second")
-    assert await moves.apply(store, [states.suspend(job, 60)]) == []
+    assert await transitions.apply(store, [states.suspend(job, 60)]) == []
     [resumed] = await store.claim()
     assert (resumed.answered, resumed.attempts, resumed.priority) == (True, 1, 9)
     assert await conversions.load(store, resumed) == (b"document", b"first")
@@ -100,5 +100,5 @@ async def test_outages_spend_the_retries_for_a_crash_only_if_the_job_sets_one_nu
     for code in ["source_unavailable"] * 4 + ["worker_crashed"]:
         await store.sql("update jobs set status = 'wait', due_at = null")
         [job] = await store.claim()
-        await moves.apply(store, [states.fail(job, Failure(code, ""))])
+        await transitions.apply(store, [states.fail(job, Failure(code, ""))])
     assert await store.statuses() == {"a": status}

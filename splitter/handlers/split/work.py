@@ -11,13 +11,13 @@ from splitter import readers, sources
 from splitter.document import storing as saved
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
+from splitter.handlers.split import converter
 from splitter.jobs.progress import Stage, percent_of
 from splitter.jobs.results import Content, encode_parts
 from splitter.readers import File, converted
 from splitter.sources.allow_list import AllowList
 from splitter.splitting import engine
-from splitter.tasks import converter
-from splitter.tasks.protocol import Order, Progress, Scanned, Setup, Suspended
+from splitter.workers.protocol import Order, Progress, Scanned, Setup, Suspended
 
 
 class Task:

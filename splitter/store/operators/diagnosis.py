@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from splitter.jobs.job import Status
-from splitter.store.history import History
-from splitter.store.standing import Standing
+from splitter.store.operators.history import History
+from splitter.store.operators.place_in_line import PlaceInLine
 
 
 def report(history: History) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def _explain_status(history: History) -> str:
     return f"It was cancelled {span(job.finished_at, now)} ago."
 
 
-def _explain_wait(standing: Standing, task_type: str | None) -> str:
+def _explain_wait(standing: PlaceInLine, task_type: str | None) -> str:
     ahead = f"{count(standing.ahead, 'job')} ahead of it"
     line = f"It has {'about ' if standing.other_businesses else ''}{ahead}"
     if not standing.instances:

@@ -4,9 +4,9 @@ import pytest
 
 from splitter.dev.ports import free_port
 from splitter.document.errors import SplitError
+from splitter.handlers.split.converter import request_conversion
 from splitter.jobs.errors import ConverterBusyError, UnavailableError
 from splitter.readers.file import File
-from splitter.tasks.converter import request_conversion
 from tests.support.web import CONVERTER, HANG_UP, Reply
 
 SCAN = b"\r\n--\r\n" + random.Random(1).randbytes(50_000) + b"\r\n"

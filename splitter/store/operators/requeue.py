@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from splitter.jobs.job import Status
 from splitter.store.database import Database
-from splitter.store.listing import has_status
+from splitter.store.operators.listing import has_status
 from splitter.store.submissions import AFRESH
 
 BATCH = 2000

@@ -10,16 +10,16 @@ from contextlib import contextmanager
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import Job
-from splitter.jobs.results import Result, new_result_id
+from splitter.jobs.results import OutboundResult, new_result_id
 from splitter.jobs.states import Move
 from splitter.service import logs, metrics
-from splitter.service.pool import Pool
 from splitter.service.reports import Reports
-from splitter.service.worker import Worker, WorkerDiedError
 from splitter.store import claims, conversions, outbox
 from splitter.store.claims import Claim
 from splitter.store.database import Database
-from splitter.tasks.protocol import Failed, Order, Postponed, Progress, Ready, Scanned, Succeeded, Suspended
+from splitter.workers.parent import Worker, WorkerDiedError
+from splitter.workers.pool import Pool
+from splitter.workers.protocol import Failed, Order, Postponed, Progress, Ready, Scanned, Succeeded, Suspended
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Attempts:
         A crash or a timeout is laid only on a job that ran alone. Those of a group are left without an end.
         """
         first, alone = group[0].job, len(group) == 1
-        timeout_s = first.terms.timeout_s if alone else min(GROUP_TIMEOUT_S, *(c.job.terms.timeout_s for c in group))
+        timeout_s = first.spec.timeout_s if alone else min(GROUP_TIMEOUT_S, *(c.job.spec.timeout_s for c in group))
         try:
             async with self._pools[first.task_type].worker() as worker:
                 worker.send([await self._order(claim) for claim in group])
@@ -52,7 +52,7 @@ class Attempts:
                 end(states.fail(first, _explain(first, error)))
 
     async def _order(self, claim: Claim) -> Order:
-        job, terms = claim.job, claim.job.terms
+        job, terms = claim.job, claim.job.spec
         source = claim.source or await claims.load_source(self._database, job)
         kept = await conversions.load(self._database, job) if job.answered else (None, None)
         return Order(
@@ -63,7 +63,7 @@ class Attempts:
         while True:
             match await worker.receive():
                 case Succeeded(parts, body):
-                    result = Result(new_result_id(), parts, body)
+                    result = OutboundResult(new_result_id(), parts, body)
                     if body is None:
                         await self._store_parts(job, result, worker, clock)
                     return states.succeed(job, result)
@@ -81,7 +81,7 @@ class Attempts:
                 case Postponed(retry_after_s):
                     return states.postpone(job, retry_after_s)
 
-    async def _store_parts(self, job: Job, result: Result, worker: Worker, clock: asyncio.Timeout) -> None:
+    async def _store_parts(self, job: Job, result: OutboundResult, worker: Worker, clock: asyncio.Timeout) -> None:
         for number in range(1, result.parts + 1):
             body = await worker.receive()
             await _off_the_clock(clock, outbox.store_ahead(self._database, job, result.id, number, body))
@@ -100,7 +100,7 @@ def _timing(task_type: str, jobs: int) -> Iterator[None]:
 
 def _explain(job: Job, error: Exception) -> Failure:
     if isinstance(error, TimeoutError):
-        return Failure("timeout", f"the attempt ran past its {job.terms.timeout_s:g} s")
+        return Failure("timeout", f"the attempt ran past its {job.spec.timeout_s:g} s")
     if not isinstance(error, WorkerDiedError):
         log.error("an attempt broke down", exc_info=error, extra=logs.about(job))
         return Failure("internal", f"the service met a {type(error).__name__}")

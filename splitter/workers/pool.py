@@ -5,8 +5,8 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from splitter.service.worker import Worker
-from splitter.tasks.protocol import Setup
+from splitter.workers.parent import Worker
+from splitter.workers.protocol import Setup
 
 IDLE_S = 60  # after which a worker is stopped, unless it is the last
 

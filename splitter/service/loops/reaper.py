@@ -7,7 +7,7 @@ from splitter.jobs import states
 from splitter.jobs.job import Status
 from splitter.service.admission import AdmissionQueue
 from splitter.service.reports import Reports
-from splitter.store import leases, moves
+from splitter.store import leases, transitions
 from splitter.store.database import Database
 
 TICK_S = 0.5
@@ -43,7 +43,7 @@ class Reaper:
         lost = [job for job in overdue if job.status in statuses and (job.id, job.run) not in self._admission.running]
         if not (decided := [states.expire(job) for job in lost]):
             return 0
-        written = await moves.apply(self._database, decided, if_overdue=True)
+        written = await transitions.apply(self._database, decided, if_overdue=True)
         self._reports.moved(written)
         return len(written)
 

@@ -6,11 +6,11 @@ from sqlalchemy import text
 
 from splitter.store.database import Database
 from splitter.store.instances import GONE_AFTER
-from splitter.store.listing import Listed
+from splitter.store.operators.listing import Listed
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class PlaceInLine:
     ahead: int  # the next three together
     higher_priority: int
     same_business: int
@@ -48,7 +48,7 @@ _STANDING = text("""
 """)
 
 
-async def measure(database: Database, job: Listed) -> Standing:
+async def measure(database: Database, job: Listed) -> PlaceInLine:
     [counts] = await database.run(
         _STANDING,
         task_type=job.task_type,
@@ -58,4 +58,4 @@ async def measure(database: Database, job: Listed) -> Standing:
         id=job.id,
         gone_after=GONE_AFTER,
     )
-    return Standing(sum(counts[:3]), *counts)
+    return PlaceInLine(sum(counts[:3]), *counts)

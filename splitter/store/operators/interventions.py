@@ -5,8 +5,8 @@ from sqlalchemy import text
 from splitter.jobs.states import Move
 from splitter.store import cancels
 from splitter.store.database import Database
-from splitter.store.history import NoSuchJobError
-from splitter.store.requeue import HASTEN, REVIVE
+from splitter.store.operators.history import NoSuchJobError
+from splitter.store.operators.requeue import HASTEN, REVIVE
 from splitter.store.rows import find_row
 
 

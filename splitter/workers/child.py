@@ -1,4 +1,4 @@
-"""A worker process: `python -m splitter.tasks.worker SOCKET_FD PARENT_PID`."""
+"""A worker process: `python -m splitter.workers.child SOCKET_FD PARENT_PID`."""
 
 import ctypes
 import os
@@ -15,10 +15,10 @@ from typing import Any
 from setproctitle import setproctitle
 
 from splitter.document.errors import SplitError
+from splitter.handlers.split.work import Task
 from splitter.jobs.errors import ConverterBusyError, UnavailableError
 from splitter.jobs.failure import Failure
-from splitter.tasks.protocol import LENGTH, Failed, Grown, Order, Postponed, Ready, Setup, Succeeded, Suspended, frame
-from splitter.tasks.task import Task
+from splitter.workers.protocol import LENGTH, Failed, Grown, Order, Postponed, Ready, Setup, Succeeded, Suspended, frame
 
 # Allocators seldom give memory back, so a worker that has grown by this much, or by half its cap, is replaced.
 MAX_GROWTH_BYTES = 384 * 2**20

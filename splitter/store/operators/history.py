@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 import orjson
 from sqlalchemy import text
 
-from splitter.jobs.job import Status, Terms
-from splitter.store import standing
+from splitter.jobs.job import JobSpec, Status
 from splitter.store.claims import SMALL_SOURCE_BYTES
 from splitter.store.database import Database
-from splitter.store.listing import LISTED_COLUMNS, Listed
-from splitter.store.standing import Standing
+from splitter.store.operators import place_in_line
+from splitter.store.operators.listing import LISTED_COLUMNS, Listed
+from splitter.store.operators.place_in_line import PlaceInLine
 
 MAX_FAILURES = 100  # the latest; a job may ask for any number of retries
 
@@ -51,7 +51,7 @@ class History:
     failures: list[FailedAttempt]
     parts: int  # of the current result
     unsent_parts: int  # of any revision's
-    standing: Standing | None  # while the job waits
+    standing: PlaceInLine | None  # while the job waits
     now: datetime  # on the clock that the other times are from
 
 
@@ -83,11 +83,11 @@ async def load(database: Database, business: str, job_id: str) -> History:
     job = Listed(*columns)
     return History(
         job,
-        _to_request(Terms.decode(terms), _describe_source(source, source_bytes)) if terms else None,
+        _to_request(JobSpec.decode(terms), _describe_source(source, source_bytes)) if terms else None,
         [FailedAttempt(*row) for row in reversed(await database.run(_FAILURES, id=job.id))],
         parts,
         unsent_parts,
-        await standing.measure(database, job) if job.status == Status.WAIT else None,
+        await place_in_line.measure(database, job) if job.status == Status.WAIT else None,
         now,
     )
 
@@ -98,9 +98,9 @@ async def load_part(database: Database, business: str, job_id: str, number: int)
     return rows[0].body if rows else None
 
 
-def _to_request(terms: Terms, source: str) -> Request:
-    metadata = orjson.Fragment(terms.metadata)
-    return Request(terms.rule, source, terms.timeout_s, terms.max_retries, terms.traceparent, metadata)
+def _to_request(spec: JobSpec, source: str) -> Request:
+    metadata = orjson.Fragment(spec.metadata)
+    return Request(spec.rule, source, spec.timeout_s, spec.max_retries, spec.traceparent, metadata)
 
 
 def _describe_source(stored: bytes | None, size: int) -> str:
