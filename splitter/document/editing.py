@@ -1,68 +1,99 @@
-"""Changes a document's text, and moves its headings, tables, code blocks and pages along with it."""
+"""Change a document's text, and move its pages and every kind of span along with it."""
 
-import re
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from io import StringIO
+from operator import itemgetter
+from typing import Any
 
+from splitter.document.cleaning import storable
 from splitter.document.errors import SplitError
-from splitter.document.model import Document, Heading, Span, Table
+from splitter.document.model import KINDS, MAY_BE_EMPTY, AnySpan, Document, Table, respanned, shifted, spans_of
 
 Edit = tuple[int, int, str]  # start, end, replacement
+Insert = tuple[int, int, Document]  # an edit whose replacement brings spans of its own
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+def remap(document: Document, edits: Iterable[Edit | Insert]) -> Document:
+    """The document after the edits, which run from left to right.
+
+    A span stretches or shrinks with the text that is edited inside it. An inserted document belongs to no old span, so
+    a span that it cuts into is dropped.
+    """
+    edited = EditedText(document.text, edits)
+    lists: dict[str, Any] = {name: [] for name in KINDS.values()}
+    for span in (*filter(None, map(edited.span, spans_of(document))), *edited.inserted_spans):
+        lists[KINDS[type(span)]].append(span)
+    if edited.inserted_spans:
+        for spans in lists.values():
+            spans.sort(key=itemgetter(0))
+    page_starts = document.page_starts and [edited.position(start) for start in document.page_starts]
+    return replace(document, text=edited.text, page_starts=page_starts, **lists)
 
 
-class _Rewrite:
+def rewrite(document: Document, find_edits: Callable[[str], Iterable[Edit]]) -> Document:
+    """Edit the text, and also what spans quote from it: a removed address must not live on in a title."""
+
+    def quote(text: str) -> str:
+        return EditedText(text, find_edits(text)).text
+
+    document = remap(document, find_edits(document.text))
+    document.headings = [span._replace(title=quote(span.title).strip()) for span in document.headings]
+    document.merged_cells = [span._replace(text=quote(span.text).strip()) for span in document.merged_cells]
+    document.annotations = [span._replace(text=quote(span.text)) for span in document.annotations]
+    return document
+
+
+class EditedText:
     """A text after some edits, and where the old text's positions went."""
 
-    def __init__(self, old: str, edits: Iterable[Edit]) -> None:
+    def __init__(self, old: str, edits: Iterable[Edit | Insert]) -> None:
+        self.inserted_spans: list[AnySpan] = []
         self._old_starts, self._old_ends, self._new_ends = array("q"), array("q"), array("q")
+        self._inserts: list[tuple[int, int, int]] = []  # old start, old end, new end
         new, done = StringIO(newline=""), 0
         for start, end, replacement in edits:
             if not done <= start <= end <= len(old):
                 raise SplitError("internal", "its edits overlap, are out of order or lie outside the text")
             new.write(old[done:start])
-            new.write(_UNSTORABLE.sub(" ", replacement))
+            if isinstance(replacement, Document):
+                self.inserted_spans += [shifted(span, new.tell()) for span in spans_of(replacement)]
+                new.write(replacement.text)
+                self._inserts.append((start, end, new.tell()))
+            else:
+                new.write(storable(replacement))
             self._new_ends.append(new.tell())
             self._old_starts.append(start)
             self._old_ends.append(done := end)
         new.write(old[done:])
         self.text = new.getvalue()
 
-    def moved(self, position: int) -> int:
+    def position(self, old: int) -> int:
         """A position inside replaced text goes to the end of what replaced it."""
-        index = bisect_left(self._old_starts, position) - 1
+        index = bisect_left(self._old_starts, old) - 1
         if index < 0:
-            return position
-        return self._new_ends[index] + max(position - self._old_ends[index], 0)
+            return old
+        return self._new_ends[index] + max(old - self._old_ends[index], 0)
 
-    def span(self, start: int, end: int) -> Span | None:
-        """Where a span went, less the blanks at its end. None if nothing visible is left."""
-        start, end = self.moved(start), self.moved(end)
-        length = len(self.text[start:end].rstrip())
-        return Span(start, start + length) if length else None
+    def span(self, old: AnySpan) -> AnySpan | None:
+        """Where a span went, less the blanks at its end. None if it is gone."""
+        start = self._start(old)
+        if start is None:
+            return None
+        end = start + len(self.text[start : self.position(old.end)].rstrip())
+        if end == start and not isinstance(old, MAY_BE_EMPTY):
+            return None
+        if isinstance(old, Table):
+            return Table(start, end, max(start, min(self.position(old.body), end)))
+        return respanned(old, start, end)
 
-
-def edited(document: Document, edits: Callable[[str], Iterable[Edit]]) -> Document:
-    rewrite = _Rewrite(document.text, edits(document.text))
-    headings = [
-        Heading(*span, heading.level, _Rewrite(heading.title, edits(heading.title)).text.strip())
-        for heading in document.headings
-        if (span := rewrite.span(heading.start, heading.end))
-    ]
-    tables = [
-        Table(*span, min(rewrite.moved(table.body), span.end))
-        for table in document.tables
-        if (span := rewrite.span(table.start, table.end))
-    ]
-    return replace(
-        document,
-        text=rewrite.text,
-        headings=headings,
-        tables=tables,
-        code_blocks=[span for block in document.code_blocks if (span := rewrite.span(*block))],
-        page_starts=document.page_starts and [rewrite.moved(start) for start in document.page_starts],
-    )
+    def _start(self, old: AnySpan) -> int | None:
+        """Past any documents inserted right before the span. None if one cuts into it."""
+        following = bisect_right(self._inserts, old.start, key=itemgetter(1))
+        if following < len(self._inserts) and self._inserts[following][0] < old.end:
+            return None
+        if following and self._inserts[following - 1][1] == old.start:
+            return self._inserts[following - 1][2]
+        return self.position(old.start)

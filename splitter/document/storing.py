@@ -1,18 +1,22 @@
-"""A document as it is stored while its job is suspended. A new field of `Document` needs a default."""
+"""A document as JSON, which is how it waits while its job is suspended. A new field of `Document` needs a default."""
 
+import json
 from dataclasses import fields
 
-import orjson
+from splitter.document.model import KINDS, Document
 
-from splitter.document.model import Document, Heading, Span, Table
-
-_SPANS = {"headings": Heading, "tables": Table, "code_blocks": Span}
+_FIELDS = [field.name for field in fields(Document)]
+_ALWAYS_STORED = _FIELDS[: _FIELDS.index("warnings") + 1]  # the first release needs these, and can load no others
 
 
 def dump(document: Document) -> bytes:
-    return orjson.dumps({field.name: getattr(document, field.name) for field in fields(document)}, default=list)
+    values = {name: value for name in _FIELDS if (value := getattr(document, name)) or name in _ALWAYS_STORED}
+    return json.dumps(values, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
 
 def load(stored: bytes) -> Document:
-    values = orjson.loads(stored)
-    return Document(**values | {name: [kind(*span) for span in values[name]] for name, kind in _SPANS.items()})
+    """Fields that a later release has added are ignored."""
+    values = json.loads(stored)
+    for kind, name in KINDS.items():
+        values[name] = [kind(*span) for span in values.get(name, ())]
+    return Document(**{name: values[name] for name in _FIELDS if name in values})

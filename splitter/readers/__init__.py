@@ -10,6 +10,7 @@ from splitter.document.model import Document
 from splitter.readers import detection, formats
 from splitter.readers.decoding import decode
 from splitter.readers.file import MAX_SOURCE_BYTES, File
+from splitter.readers.text.lines import line_origins
 
 # `Builder`, `Document` and `decode` are here for plug-ins.
 __all__ = ["Builder", "Document", "File", "decode", "read", "read_string"]
@@ -21,12 +22,16 @@ def read(file: File) -> Document:
     if not file.data:
         raise SplitError("empty", "the file has no bytes: check that it was saved or uploaded in full")
     document = formats.reader(detection.detect(file))(file)
-    document.sha256 = hashlib.sha256(file.data).hexdigest()
-    return document
+    return _finished(document, file.data, file.locations)
 
 
 def read_string(
-    text: str, format: str | None = None, filename: str | None = None, max_bytes: int = MAX_SOURCE_BYTES
+    text: str,
+    format: str | None = None,
+    filename: str | None = None,
+    max_bytes: int = MAX_SOURCE_BYTES,
+    *,
+    locations: bool = False,
 ) -> Document:
     """Read a string, as plain text unless `format` or `filename` says otherwise.
 
@@ -47,7 +52,14 @@ def read_string(
     elif name == "code":
         document = Document(text, "code", language=detection.language(format, filename))
     else:
-        document = formats.reader(name)(File(data, filename, format, encoding="utf-8", max_bytes=max_bytes))
+        file = File(data, filename, format, encoding="utf-8", max_bytes=max_bytes, locations=locations)
+        document = formats.reader(name)(file)
         document.encoding = None
-    document.sha256 = hashlib.sha256(data).hexdigest()
+    return _finished(document, data, locations)
+
+
+def _finished(document: Document, source: bytes, locations: bool) -> Document:
+    document.sha256 = hashlib.sha256(source).hexdigest()
+    if locations and document.format in ("text", "markdown", "code") and not document.origins:
+        document.origins = line_origins(document.text)
     return document

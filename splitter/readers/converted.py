@@ -1,17 +1,16 @@
 """Settle a document's scanned pages: put a converter's answer in their place, or go on without them."""
 
-from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import TypeVar
 
 from splitter.document.builder import GAP
 from splitter.document.cleaning import clean
+from splitter.document.editing import Insert, remap
 from splitter.document.errors import SplitError
-from splitter.document.model import Document, Heading, Notice, Span, Table
+from splitter.document.model import Document, Notice, Origin
 
-_Block = TypeVar("_Block", Heading, Table, Span)
+_WHOLE_PAGE = [0, 0, 1, 1]
 
 
 def without_scans(document: Document) -> Document:
@@ -26,7 +25,10 @@ def without_scans(document: Document) -> Document:
 
 def with_text(document: Document, text: str) -> Document:
     """`text` stands for the whole file, so where its pages start is no longer known."""
-    return replace(_parse(text), format=document.format, sha256=document.sha256)
+    whole = _parse(text)
+    place = {"page": 1, "box": _WHOLE_PAGE} if len(_page_spans(document)) == 1 else {"page": None, "box": None}
+    origins = [Origin(0, len(whole.text), place)]
+    return replace(whole, format=document.format, sha256=document.sha256, origins=origins)
 
 
 def with_pages(document: Document, pages: list[str]) -> Document:
@@ -34,37 +36,38 @@ def with_pages(document: Document, pages: list[str]) -> Document:
     if document.format == "image":  # a TIFF may hold many pages
         document = replace(document, page_starts=[0] * max(len(pages), 1))
     entries = enumerate(zip(pages, _has_own_text(document), strict=False))
-    answers = {index: _parse(text.rstrip()) for index, (text, has_own) in entries if text.strip() and not has_own}
-    pieces = _with_answers(_page_texts(document), answers)
-    text = "".join(pieces).removesuffix(GAP)
-    starts = [min(start, len(text)) for start in accumulate(map(len, pieces[:-1]), initial=0)]
+    answers = {index: _page(text, index + 1) for index, (text, has_own) in entries if text.strip() and not has_own}
 
-    def gathered(blocks_of: Callable[[Document], list[_Block]]) -> list[_Block]:
-        added = [_moved(block, starts[index]) for index, answer in answers.items() for block in blocks_of(answer)]
-        return sorted(added + _kept(blocks_of(document), document.page_starts or [0], starts, set(answers)))
-
-    result = replace(
-        document,
-        text=text,
-        page_starts=starts,
-        headings=gathered(lambda source: source.headings),
-        tables=gathered(lambda source: source.tables),
-        code_blocks=gathered(lambda source: source.code_blocks),
-    )
+    spans = _page_spans(document)
+    lengths = [end - start for start, end in spans]
+    inserts: list[Insert] = []
+    for index, (start, end, inserted) in _inserts(document.text, spans, answers):
+        inserts.append((start, end, inserted))
+        lengths[index] += len(inserted.text) - (end - start)
+    result = remap(document, inserts)
+    result.text = result.text.removesuffix(GAP)
+    # Pages with no text share one offset, so only their lengths can tell which of them an answer belongs to.
+    result.page_starts = [min(start, len(result.text)) for start in accumulate(lengths[:-1], initial=0)]
     return _warned(result, [page for page in document.scanned_pages if page > len(pages)])
 
 
-def _with_answers(pieces: list[str], answers: dict[int, Document]) -> list[str]:
-    """Each page's text, with a blank line on both sides of an answer."""
-    last = None  # the latest page with any text
-    for index in range(len(pieces)):
+def _inserts(text: str, pages: list[tuple[int, int]], answers: dict[int, Document]) -> Iterator[tuple[int, Insert]]:
+    """Each answer and the blank line that it needs before it, with the index of the page that each adds to."""
+    unclosed = None  # the latest page with any text, unless that is an answer, which ends in a blank line
+    for index, (start, end) in enumerate(pages):
         if index in answers:
-            pieces[index] = answers[index].text + GAP
-            if last is not None:
-                pieces[last] = pieces[last].rstrip("\n") + GAP
-        if pieces[index]:
-            last = index
-    return pieces
+            if unclosed is not None:
+                line_ends = len(tail := text[max(start - len(GAP), 0) : start]) - len(tail.rstrip("\n"))
+                yield unclosed, (start, start, Document(GAP[line_ends:], "text"))
+            yield index, (start, end, answers[index])
+            unclosed = None
+        elif end > start:
+            unclosed = index
+
+
+def _page(answer: str, number: int) -> Document:
+    page, place = _parse(answer.rstrip()), {"page": number, "box": _WHOLE_PAGE}
+    return replace(page, text=page.text + GAP, origins=[Origin(0, len(page.text), place)])
 
 
 def _parse(text: str) -> Document:
@@ -73,31 +76,15 @@ def _parse(text: str) -> Document:
     return markdown.parse(clean(text))
 
 
-def _page_texts(document: Document) -> list[str]:
-    return [document.text[start:end] for start, end in pairwise([*(document.page_starts or [0]), len(document.text)])]
+def _page_spans(document: Document) -> list[tuple[int, int]]:
+    return list(pairwise([*(document.page_starts or [0]), len(document.text)]))
 
 
 def _has_own_text(document: Document) -> list[bool]:
     """By page. A stamp or a page number on a scan does not count."""
     scanned = set(document.scanned_pages)
-    return [page not in scanned and bool(text.strip()) for page, text in enumerate(_page_texts(document), 1)]
-
-
-def _kept(blocks: list[_Block], old: list[int], new: list[int], answered: set[int]) -> list[_Block]:
-    """The blocks of the pages that were not replaced, moved from the `old` page starts to the `new`."""
-    kept = []
-    for block in blocks:
-        first, last = bisect_right(old, block.start) - 1, bisect_right(old, block.end - 1) - 1
-        # A block that runs across a replaced page is no longer one block.
-        if answered.isdisjoint(range(first, last + 1)):
-            kept.append(_moved(block, new[first] - old[first]))
-    return kept
-
-
-def _moved(block: _Block, by: int) -> _Block:
-    if isinstance(block, Table):
-        return Table(block.start + by, block.end + by, block.body + by)
-    return block._replace(start=block.start + by, end=block.end + by)
+    pages = enumerate(_page_spans(document), 1)
+    return [page not in scanned and bool(document.text[start:end].strip()) for page, (start, end) in pages]
 
 
 def _warned(document: Document, missing: list[int]) -> Document:

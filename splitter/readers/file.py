@@ -17,3 +17,8 @@ class File:
     encoding: str | None = None
     max_bytes: int = MAX_SOURCE_BYTES  # an archive may unpack to four times this
     progress: Callable[[float], None] = lambda _: None  # told the share read so far, from 0 to 1
+    # The job's options that a reader has to know. The first two cost time, so they are read only on request.
+    locations: bool = False
+    annotations: bool = False
+    tracked_changes: str = "accept"
+    ocr: str = "auto"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from splitter.document.blocks import BULLET, Block, Grid, flatten
+from splitter.document.blocks import BULLET, Block, Grid, flatten, plain
 from splitter.readers.numerals import numeral, superscript
 from splitter.readers.office.charts import chart_table, chart_titles
 from splitter.readers.office.equations import equation
@@ -73,7 +73,7 @@ def _label(number: int, scheme: str) -> str:
 
 def _cell(cell: Element) -> str:
     covered = cell.get("hMerge") in _TRUE or cell.get("vMerge") in _TRUE
-    return "" if covered else flatten(paragraphs(cell))
+    return "" if covered else plain(flatten(paragraphs(cell)))
 
 
 def _diagram(model: Element) -> Iterator[str]:

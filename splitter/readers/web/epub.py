@@ -3,7 +3,6 @@
 import posixpath
 from urllib.parse import unquote
 
-from splitter.document.blocks import lay_out
 from splitter.document.builder import Builder
 from splitter.document.model import Document
 from splitter.readers.archive import Archive, damaged, encrypted, naming_damage
@@ -23,7 +22,7 @@ def read(file: File) -> Document:
             raise encrypted()
         for done, name in enumerate(chapters, 1):
             markup, _ = decode(File(archive.read(name), encoding=file.encoding))
-            lay_out(builder, html.parse(markup))
+            builder.extend(html.parse(markup))
             file.progress(done / len(chapters))
     return builder.build()
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from splitter.document.editing import Edit, edited
+from splitter.document import editing
+from splitter.document.editing import Edit
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
 from splitter.splitting.processors import cleaners
@@ -49,7 +50,7 @@ def rewrite(document: Document, chain: Sequence[str]) -> Document:
     for name in chain:
         with _running(name) as processor:
             if processor.edits:
-                document = edited(document, processor.edits)
+                document = editing.rewrite(document, processor.edits)
     return document
 
 

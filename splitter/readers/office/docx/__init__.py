@@ -1,6 +1,5 @@
 """Word documents, as Word shows them with every tracked change accepted."""
 
-from splitter.document.blocks import lay_out
 from splitter.document.builder import Builder
 from splitter.document.model import Document
 from splitter.readers.archive import Archive, naming_damage
@@ -13,7 +12,7 @@ def read(file: File) -> Document:
     builder = Builder("docx")
     with naming_damage():
         body = Body(main_part(Archive(file)))
-        lay_out(builder, body.blocks())
+        builder.extend(body.blocks())
     document = builder.build()
     document.warnings += body.warnings
     return document

@@ -5,7 +5,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from splitter.document import limits
-from splitter.document.blocks import Block, Code, Title, flatten
+from splitter.document.blocks import Block, Code, Title, flatten, plain
 from splitter.document.model import Notice
 from splitter.readers.office.docx.embedded import embedded_blocks
 from splitter.readers.office.docx.markup import ALTERNATIVES, REMOVED, child, flag, outermost, value
@@ -39,12 +39,12 @@ class Body:
     def blocks(self) -> Iterator[Block]:
         for is_code, run in groupby(self._blocks(self._top_level()), lambda block: isinstance(block, Code)):
             if is_code:  # Word makes a paragraph of each line
-                yield Code("\n".join(block.text for block in run if isinstance(block, Code)))
+                yield Code("\n".join(plain(block.text) for block in run if isinstance(block, Code)))
             else:
                 yield from run
         for mark, note, part in self._notes.referred():
             self._part = part
-            yield f"{mark} {flatten(self._inside(note))}"
+            yield f"{mark} {plain(flatten(self._inside(note)))}"
 
     def _top_level(self) -> Iterator[Element]:
         for _, element in self._part.archive.stream(self._part.name, {*_BLOCKS, *REMOVED, ALTERNATIVES}):

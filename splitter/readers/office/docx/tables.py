@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from xml.etree.ElementTree import Element
 
-from splitter.document.blocks import Block, Grid, flatten
+from splitter.document.blocks import Block, Grid, flatten, plain
 from splitter.document.limits import CellCount
 from splitter.readers.office.docx.markup import child, flag, number, outermost, value
 from splitter.readers.office.names import W
@@ -31,7 +31,7 @@ def _row(row: Element, contents: _Contents, count: CellCount) -> list[str]:
         settings = child(cell, "tcPr")
         width = max(number(settings, "gridSpan") or 1, 1)
         count.add(width)
-        line += ["" if _is_covered(settings) else flatten(contents(cell))] + [""] * (width - 1)
+        line += ["" if _is_covered(settings) else plain(flatten(contents(cell)))] + [""] * (width - 1)
     return line
 
 

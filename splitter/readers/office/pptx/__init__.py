@@ -1,6 +1,5 @@
 """PowerPoint decks: a page a slide, with its title as a heading and its speaker notes last."""
 
-from splitter.document.blocks import lay_out
 from splitter.document.builder import Builder
 from splitter.document.model import Document
 from splitter.readers.archive import Archive, naming_damage
@@ -18,5 +17,5 @@ def read(file: File) -> Document:
         deck = main_part(Archive(file))
         for entry in deck.parse().iterfind(f"{P}sldIdLst/{P}sldId"):
             builder.page()
-            lay_out(builder, slide_blocks(deck.required(entry.get(f"{R}id")), layouts))
+            builder.extend(slide_blocks(deck.required(entry.get(f"{R}id")), layouts))
     return builder.build()

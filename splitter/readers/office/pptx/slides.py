@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from splitter.document.blocks import Block, Title, flatten
+from splitter.document.blocks import Block, Title, flatten, plain
 from splitter.readers.office.drawings import graphic_blocks, paragraphs
 from splitter.readers.office.names import MC, A, P
 from splitter.readers.office.package import Part
@@ -52,6 +52,6 @@ def _shape(shape: Element, slide: Part, places: Places) -> Iterator[Block]:
         for graphic in shape.iterfind(f"{A}graphic/{A}graphicData/*"):
             yield from graphic_blocks(graphic, slide)
     elif role(shape) in _TITLES:
-        yield Title(flatten(paragraphs(shape)), 1)
+        yield Title(plain(flatten(paragraphs(shape))), 1)
     elif role(shape) not in _RUNNING:
         yield from paragraphs(shape)

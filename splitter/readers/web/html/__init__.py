@@ -6,7 +6,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser
 
 from splitter.document import limits
-from splitter.document.blocks import Block, lay_out
+from splitter.document.blocks import Block
 from splitter.document.builder import Builder
 from splitter.document.model import Document
 from splitter.readers.decoding import decode
@@ -25,7 +25,7 @@ _CONTAINER = re.compile(r"<(/?)(?:div|section|article|blockquote|center|fieldset
 def read(file: File) -> Document:
     markup, encoding = decode(file)
     builder = Builder("html")
-    lay_out(builder, parse(markup))
+    builder.extend(parse(markup))
     document = builder.build()
     document.encoding = encoding
     return document

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from splitter.document import limits
-from splitter.document.blocks import BULLET, Block, Code, Title, flatten
+from splitter.document.blocks import BULLET, Block, Code, Title, flatten, plain
 from splitter.readers.numerals import numeral, superscript
 from splitter.readers.web.html import elements
 from splitter.readers.web.html.elements import children, whole_number
@@ -94,7 +94,7 @@ class Flow:
 
     def _heading(self, node: LexborNode, level: int) -> _Visit:
         blocks = yield from self._contents(node)
-        if len(title := flatten(blocks)) <= _LONGEST_HEADING:
+        if len(title := plain(flatten(blocks))) <= _LONGEST_HEADING:
             self._blocks += [Title(title, level)] if title else []
         else:  # its end tag is missing, and it has taken in the text after it
             self._blocks += blocks

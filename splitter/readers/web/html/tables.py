@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from splitter.document.blocks import Block, Grid, Title, flatten
+from splitter.document.blocks import Block, Grid, Title, flatten, plain
 from splitter.document.limits import CellCount
 
 _WIDEST_SPAN = 1000  # as in browsers
@@ -33,7 +33,7 @@ def table_blocks(rows: list[list[Cell]], presentational: bool, count: CellCount)
 def _is_page_part(cell: Cell) -> bool:
     if any(isinstance(block, Title | Grid) for block in cell.blocks):
         return True
-    return len(cell.blocks) > 1 and len(flatten(cell.blocks)) > _LONGEST_DATA_CELL
+    return len(cell.blocks) > 1 and len(plain(flatten(cell.blocks))) > _LONGEST_DATA_CELL
 
 
 def _unwrapped(rows: list[list[Cell]]) -> Iterator[Block]:
@@ -54,7 +54,7 @@ def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
             if cell.rows != 1:
                 end = number + cell.rows if cell.rows > 0 else len(rows)
                 covered_until.update(dict.fromkeys(range(len(line), len(line) + width), end))
-            line += [flatten(cell.blocks)] + [""] * (width - 1)
+            line += [plain(flatten(cell.blocks))] + [""] * (width - 1)
             count.add(len(line) - before)
         lines.append(line)
     return Grid(_trimmed(lines), _header_rows(rows))
