@@ -14,6 +14,7 @@ from pydantic_core.core_schema import ModelSchema
 from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT, Topology
 from splitter.jobs import messages
 from splitter.jobs.events import Progress, ResultPart
+from splitter.splitting.rules.options import OPTIONS
 from splitter.version import __version__
 
 FOLDER = Path(__file__).parents[1] / "docs" / "schemas"
@@ -52,6 +53,8 @@ class Generator(GenerateJsonSchema):
 
     def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
         written = super().model_schema(schema)
+        if schema["cls"] is messages.Submit:
+            written["properties"]["options"] |= options_schema()
         if schema["cls"].__module__ == messages.__name__:
             for name in written["properties"].keys() - set(written.get("required", ())):
                 written["properties"][name] = or_null(written["properties"][name])
@@ -62,9 +65,17 @@ class Generator(GenerateJsonSchema):
         return written
 
 
+def options_schema() -> JsonSchemaValue:
+    """A default is left to the description, since a rule may have another."""
+    properties = {name: {"description": option.help} | or_null(option.kind.schema) for name, option in OPTIONS.items()}
+    return {"properties": properties, "additionalProperties": False}
+
+
 def or_null(field: JsonSchemaValue) -> JsonSchemaValue:
     """In what the service is sent, null stands for absent."""
-    return field if "anyOf" in field else field | {"type": [field["type"], "null"]}
+    if {"type": "null"} in field.get("anyOf", ()):
+        return field
+    return field | {"type": [field["type"], "null"]} if "type" in field else {"anyOf": [field, {"type": "null"}]}
 
 
 def json_schema(message: Message) -> dict[str, Any]:

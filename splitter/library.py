@@ -2,6 +2,7 @@
 
 import os
 from functools import lru_cache
+from inspect import cleandoc
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from splitter.readers.converted import without_scans
 from splitter.readers.file import MAX_SOURCE_BYTES, File
 from splitter.splitting import engine
 from splitter.splitting.result import Result
+from splitter.splitting.rules.options import OPTIONS
 from splitter.splitting.rules.plan import Plan
 from splitter.splitting.rules.rulebook import RuleBook
 
@@ -25,8 +27,7 @@ def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str 
         text: The document.
         rule: The name of a rule, built in or from the folder `SPLITTER_RULES_DIR`, or the path of a `.toml` rule file.
         format: How to read the string: "text", "markdown", "html", "csv" and so on.
-        **options: `max_size`, `overlap`, `tokenizer`, `pack`, `min_size`, `delimiter`, `pattern`, `heading_context`,
-            `parent_size` and `processors`. They override the rule's own, and None leaves one as it is.
+        **options: See below. They override the rule's own, and None leaves one as it is.
 
     Raises:
         SplitError: Its `code` gives the kind of fault, and its message the cause.
@@ -36,6 +37,13 @@ def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str 
     if not isinstance(text, str):
         raise SplitError("invalid_request", f"`text` must be a str, not {type(text).__name__}; split_file reads files")
     return engine.split(without_scans(readers.read_string(text, format)), plan)
+
+
+split_text.__doc__ = (
+    cleandoc(split_text.__doc__ or "")
+    + "\n\nOptions:\n"
+    + "\n".join(f"    {name}: {option.help}" for name, option in OPTIONS.items())
+)
 
 
 def split_file(

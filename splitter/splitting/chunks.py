@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from xxhash import xxh3_128_hexdigest
 
 from splitter.document.model import Document
-from splitter.splitting.limits import FIELD_BYTES, too_heavy
 from splitter.splitting.outline import Outline
 from splitter.splitting.packing.pieces import Piece
 from splitter.splitting.result import Chunk
+from splitter.splitting.result_size import FIELD_BYTES, too_heavy
 
 
 class ChunkMaker:

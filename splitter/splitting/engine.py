@@ -1,14 +1,12 @@
 """A document and a plan in, a result out."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
-from splitter.splitting import limits
-from splitter.splitting.boundaries.blanks import skip_blank
-from splitter.splitting.boundaries.finders import Finders
-from splitter.splitting.boundaries.graphemes import Graphemes
+from splitter.splitting import result_size
+from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.chunks import ChunkMaker
 from splitter.splitting.methods import METHODS
 from splitter.splitting.methods.layout import Layout
@@ -21,7 +19,7 @@ from splitter.splitting.packing.sizes import Characters, Sizer, Tokens
 from splitter.splitting.processors import registry as processors
 from splitter.splitting.result import Chunk, Result
 from splitter.splitting.rules import patterns
-from splitter.splitting.rules.plan import Plan
+from splitter.splitting.rules.plan import Plan, for_format
 from splitter.version import __version__
 
 
@@ -29,16 +27,16 @@ def split(
     document: Document,
     plan: Plan,
     *,
-    max_bytes: int = limits.MAX_RESULT_BYTES,
+    max_bytes: int = result_size.MAX_RESULT_BYTES,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Result:
     """Cut the document, which is left as it was. `progress` is told the share done so far, from 0 to 1."""
-    plan = _for_format(plan, document.format)
+    plan = for_format(plan, document.format)
     _refuse_blank(document, "the document has no text")
     document = processors.rewrite(document, plan["processors"])
     _refuse_blank(document, "the processors left no text")
     if "tokenizer" not in plan:
-        limits.refuse_hopeless(document.text, plan["max_size"])
+        result_size.check_text_length(document.text, plan["max_size"])
 
     layout = METHODS[plan["method"]].lay_out(document, plan)
     headings = layout.document.headings
@@ -46,7 +44,7 @@ def split(
     pieces = _cut(layout, outline, plan, max_bytes, progress)
     maker = ChunkMaker(document, outline, max_bytes)
     chunks = maker.make(pieces)
-    parents = maker.make(_adopt(chunks, pieces, layout, plan)) if "parent_size" in plan else []
+    parents = maker.make(_parents(chunks, pieces, layout, plan)) if "parent_size" in plan else []
     chunks, parents = processors.select(chunks, parents, plan["processors"])
     return Result(document.text, chunks, parents, list(layout.document.warnings), _describe(document, plan))
 
@@ -57,13 +55,6 @@ def prepare(plan: Plan) -> None:
         patterns.compile(plan["pattern"], "pattern")
     if "tokenizer" in plan and not isinstance(size := tokenizers.counter(plan["tokenizer"])("a"), int):
         raise SplitError("invalid_request", f"option `tokenizer` must return an int, not {type(size).__name__}")
-
-
-def _for_format(plan: Plan, format: str) -> Plan:
-    changes = plan.get("formats", {}).get(format)
-    if not changes:
-        return plan
-    return cast(Plan, {key: value for key, value in {**plan, **changes}.items() if value is not None})
 
 
 def _refuse_blank(document: Document, message: str) -> None:
@@ -80,7 +71,6 @@ def _cut(
 ) -> list[Piece]:
     text = layout.document.text
     sizer = _sizer(text, plan, plan["max_size"])
-    graphemes = Graphemes(text)
     contexts = Contexts(
         text,
         sizer,
@@ -89,12 +79,12 @@ def _cut(
         header_required=layout.header_required,
     )
     units = grouping.packed(text, layout.units, sizer, contexts) if plan["pack"] else layout.units
-    packer = Packer(text, graphemes, sizer, contexts, lambda: layout.tiers(Finders(text, graphemes)), plan["overlap"])
-    pieces = limits.collect(packer.cut(units), len(text), max_bytes, progress)
+    packer = Packer(text, sizer, contexts, layout.tiers, plan["overlap"])
+    pieces = result_size.collect(packer.cut(units), len(text), max_bytes, progress)
     return grouping.without_small(pieces, plan["min_size"], sizer) if plan["min_size"] else pieces
 
 
-def _adopt(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Plan) -> list[Piece]:
+def _parents(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Plan) -> list[Piece]:
     """Group the chunks into parents, and tell each chunk which is its own."""
     text = layout.document.text
     sections = sorted([unit.start for unit in layout.units] + [heading.start for heading in layout.document.headings])

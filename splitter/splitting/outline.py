@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from splitter.document.model import Heading
-from splitter.splitting.boundaries.blanks import skip_blank
+from splitter.splitting.boundaries.scanning import skip_blank
 
 
 class Outline:

@@ -1,3 +1,4 @@
+import argparse
 import json
 import os
 import pty
@@ -76,8 +77,11 @@ def test_options_are_read_as_people_type_them(typed, meant):
     assert rule_arguments.options_of(arguments) == meant
 
 
-def test_every_option_that_is_no_string_has_a_reader():
-    assert {name for name, kind in OPTIONS.items() if not kind.accepts("1")} <= set(rule_arguments._READERS)
+def test_the_help_describes_every_option():
+    parser = argparse.ArgumentParser()
+    rule_arguments.add_rule_arguments(parser, "")
+    shown = "".join(parser.format_help().split())
+    assert [name for name, option in OPTIONS.items() if "".join(option.help.split()) not in shown] == []
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from splitter.jobs.events import Progress, ResultPart
 from splitter.jobs.messages import Callback, Submit
+from splitter.splitting.rules.options import OPTIONS
 
 ROOT = Path(__file__).parents[2]
 SCHEMAS = ROOT / "docs/schemas"
@@ -48,6 +49,17 @@ def test_a_schema_judges_as_the_service_does(model, message, valid):
     except ValidationError:
         accepted = False
     assert (accepted, validator(model.__name__.lower()).is_valid(message)) == (valid, valid)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_the_schema_judges_an_option_as_its_check_does(name):
+    heading = {"level": 1, "pattern": "a"}
+    values = [True, 0, 1, 2, 100_001, "", "a", "reject", "off", [], ["a"], [1], ["a"] * 101, [heading], [{}], {}]
+    schema = validator("submit")
+    for value in values:
+        assert schema.is_valid(JOB | {"options": {name: value}}) == OPTIONS[name].kind.accepts(value), value
+    assert schema.is_valid(JOB | {"options": {name: None}})
+    assert not schema.is_valid(JOB | {"options": {f"{name}_": 1}})
 
 
 def test_real_results_and_notes_have_exactly_the_models_fields(site):

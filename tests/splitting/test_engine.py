@@ -9,13 +9,13 @@ import tokenizers
 
 import splitter
 from splitter.document.model import Document, Heading
-from splitter.splitting import engine, limits
+from splitter.splitting import engine, result_size
 from tests.splitting.support import GPT2, RULES, chunks_of
 
 BOOK = "The quick brown fox jumps over the lazy dog. " * 20_000
 
 
-def refusal(document, rule="recursive", max_bytes=limits.MAX_RESULT_BYTES, **options):
+def refusal(document, rule="recursive", max_bytes=result_size.MAX_RESULT_BYTES, **options):
     """The message of the `too_large` error, and the share of the work that was done before it."""
     shares = [0]
     with pytest.raises(splitter.SplitError) as error:
@@ -32,7 +32,7 @@ def test_chunks_that_dwarf_their_text_are_refused_early(options):
 
 
 def test_too_many_chunks(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_CHUNKS", 100)
+    monkeypatch.setattr(result_size, "MAX_CHUNKS", 100)
     assert refusal(Document(BOOK, "text"), max_size=1000) == refusal(Document(BOOK, "text"), max_size=10)
     assert "over 100 chunks" in refusal(Document("a\n\n" * 101, "text"), "paragraph")[0]
 

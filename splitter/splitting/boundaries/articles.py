@@ -2,7 +2,7 @@
 
 import re
 
-from splitter.splitting.boundaries.blanks import trim_end
+from splitter.splitting.boundaries.scanning import trim_end
 
 _NUMBER = r"[〇零一二两三四五六七八九十百千\d]++"
 _CHAPTER = rf"第{_NUMBER}(?:分?编|[章节])[^\S\n][^\n。，；]{{0,40}}+"

@@ -4,7 +4,7 @@ import re
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from splitter.splitting.boundaries.blanks import skip_blank, trim_end
+from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.zones import Zones
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ class Graphemes:
     def __init__(self, text: str) -> None:
         self._text = text
 
-    def last_edge(self, low: int, high: int) -> int:
-        """The last edge between graphemes in (low, high], or 0."""
+    def last_edge(self, low: int, high: int) -> int | None:
+        """The last edge between graphemes in (low, high]."""
         if high <= low:
-            return 0
+            return None
         if high >= len(self._text) or _PLAIN_PAIR(self._text, high - 1):
             return high
         origin = self._origin(low)
@@ -44,7 +44,7 @@ class Graphemes:
         for offset in range(high - origin, low - origin, -1):
             if (found := match(window, offset - 1, offset + 1)) and found.end() == offset:
                 return origin + offset
-        return 0
+        return None
 
     def is_edge(self, position: int) -> bool:
         return position == 0 or self.last_edge(position - 1, position) == position

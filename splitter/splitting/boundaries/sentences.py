@@ -2,7 +2,7 @@
 
 import re
 
-from splitter.splitting.boundaries.backwards import backwards
+from splitter.splitting.boundaries.scanning import backwards
 
 # These also stand in numbers, addresses and abbreviations, so what surrounds them decides.
 _LATIN_STOPS = ".!?…"
@@ -56,19 +56,19 @@ _OPENERS = _words(
 )
 
 
-def last_sentence_end(text: str, low: int, high: int) -> int:
-    """The last end of a sentence in (low, high], after its closing quotes and brackets. 0 if there is none."""
+def last_sentence_end(text: str, low: int, high: int) -> int | None:
+    """The last end of a sentence in (low, high], after its closing quotes and brackets."""
     for after in backwards(_STOP, text, low, high):
         end = _latin_end(text, after) if text[after - 1] in _LATIN_STOPS else _full_end(text, after)
-        if 0 < end <= high:
+        if end is not None and end <= high:
             return end
-    return 0
+    return None
 
 
-def _full_end(text: str, after: int) -> int:
+def _full_end(text: str, after: int) -> int | None:
     found = _FULL_END(text, after)
     if not found or (text[after - 1] == "．" and text[after - 2 : after - 1].isdigit()):
-        return 0
+        return None
     end = found.end()
     if text.startswith('"', end):  # a straight quote closes if one is open
         earliest = max(0, end - _LONGEST_QUOTATION)
@@ -76,17 +76,17 @@ def _full_end(text: str, after: int) -> int:
     return end
 
 
-def _latin_end(text: str, after: int) -> int:
+def _latin_end(text: str, after: int) -> int | None:
     found = _LATIN_END(text, after)
     if not found:
-        return 0
+        return None
     end, following = found.end("closers"), found["next"] or ""
     if following in (".", ",", ";"):
-        return 0
+        return None
     if text[after - 1] == "." and text[after - 2 : after] != "..":
-        return 0 if _is_abbreviation(text, after - 1, following) else end
+        return None if _is_abbreviation(text, after - 1, following) else end
     trails_off = end > after or text[after - 1] in ".…"  # as in: "Stop!" she said. Well... no.
-    return 0 if trails_off and following[:1].islower() else end
+    return None if trails_off and following[:1].islower() else end
 
 
 def _is_abbreviation(text: str, dot: int, following: str) -> bool:

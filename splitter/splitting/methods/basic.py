@@ -7,9 +7,9 @@ from functools import partial
 
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
+from splitter.splitting.boundaries.finders import Boundaries
 from splitter.splitting.boundaries.graphemes import Graphemes
-from splitter.splitting.boundaries.prose import prose_tiers
-from splitter.splitting.boundaries.tiers import Tier
+from splitter.splitting.boundaries.tiers import Tier, prose_tiers
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods.layout import Layout, not_after_heading, units_from, units_in
 from splitter.splitting.rules import patterns
@@ -28,7 +28,11 @@ def sentence(document: Document, plan: Plan) -> Layout:
 
 def fixed(document: Document, plan: Plan) -> Layout:
     without_headers = replace(document, tables=[])
-    return Layout(without_headers, units_from(document.text), lambda find: [Tier([find.grapheme], greedy=True)])
+    return Layout(without_headers, units_from(document.text), _grapheme_tiers)
+
+
+def _grapheme_tiers(boundaries: Boundaries) -> list[Tier]:
+    return [Tier([[boundaries.any_grapheme]], greedy=True)]
 
 
 def paragraph(document: Document, plan: Plan) -> Layout:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from splitter.document.model import Document, Notice
-from splitter.splitting.boundaries.finders import Finders
-from splitter.splitting.boundaries.tiers import Tier, last_resorts
+from splitter.splitting.boundaries.finders import Boundaries
+from splitter.splitting.boundaries.tiers import Tier, inner_tiers
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods import syntax
 from splitter.splitting.methods.layout import Layout, units_from
@@ -26,7 +26,7 @@ def lay_out(document: Document, plan: Plan) -> Layout:
     return Layout(document, units_from(document.text), partial(_tiers, document, plan["max_size"]))
 
 
-def _tiers(document: Document, max_size: int, find: Finders) -> list[Tier]:
+def _tiers(document: Document, max_size: int, boundaries: Boundaries) -> list[Tier]:
     if document.language and not syntax.why_unavailable(document.language):
         # A context may take half a chunk. A node with fewer bytes than the other half fits in any unit of size.
         levels = syntax.levels(document.text, document.language, smallest=max_size // 2)
@@ -34,10 +34,10 @@ def _tiers(document: Document, max_size: int, find: Finders) -> list[Tier]:
         levels = _indentation_levels(document.text)
     tiers: list[Tier] = []
     for level in levels:
-        tiers.append(Tier([find.clean(find.at(level.starts))], greedy=not tiers))
+        tiers.append(Tier([[boundaries.at(level.starts)]], greedy=not tiers))
         if level.attached:
-            tiers.append(Tier([find.clean(find.at(level.attached))], reluctant=True))
-    return [*tiers, Tier([find.clean(find.paragraph), find.clean(find.line)]), *last_resorts(find, Zones(()))]
+            tiers.append(Tier([[boundaries.at(level.attached)]], only_to_keep_whole=True))
+    return [*tiers, Tier([[boundaries.paragraph], [boundaries.line]]), *inner_tiers(boundaries, Zones(()))]
 
 
 def _indentation_levels(text: str) -> list[Level]:

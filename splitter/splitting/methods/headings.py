@@ -7,12 +7,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from splitter.document.model import Document, Heading
-from splitter.splitting.boundaries.blanks import skip_blank, trim_end
+from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods.layout import Layout, not_after_heading, units_from
 from splitter.splitting.methods.sequence import filling_gaps
+from splitter.splitting.rules.options import HeadingPattern
 from splitter.splitting.rules.patterns import Searcher
-from splitter.splitting.rules.plan import HeadingPattern, Plan
+from splitter.splitting.rules.plan import Plan
 
 _LINE_START = r"^\ufeff?+[^\S\n]*+(?=\S)\*{0,2}"  # indentation, and the stars of bold type
 _NAME = re.compile(r"\s*+[^\n。；;:：]{1,80}(?<![.,，!?！？\s])\s*+").fullmatch  # one short line that is no sentence

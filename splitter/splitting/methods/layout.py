@@ -7,11 +7,10 @@ from itertools import chain, pairwise
 from typing import Self
 
 from splitter.document.model import Document
-from splitter.splitting.boundaries.blanks import skip_blank
-from splitter.splitting.boundaries.finders import Finders
+from splitter.splitting.boundaries.finders import Boundaries
 from splitter.splitting.boundaries.graphemes import Graphemes
-from splitter.splitting.boundaries.prose import prose_tiers
-from splitter.splitting.boundaries.tiers import Tier
+from splitter.splitting.boundaries.scanning import skip_blank
+from splitter.splitting.boundaries.tiers import Tier, prose_tiers
 from splitter.splitting.packing.pieces import Unit
 
 
@@ -19,7 +18,7 @@ from splitter.splitting.packing.pieces import Unit
 class Layout:
     document: Document  # with the headings, tables and warnings that the method added or set aside
     units: Sequence[Unit]
-    tiers: Callable[[Finders], Sequence[Tier]]
+    tiers: Callable[[Boundaries], Sequence[Tier]]
     header_required: bool = False  # a table's header stays in the context even if a row must be cut for it
 
     @classmethod

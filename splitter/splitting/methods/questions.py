@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from splitter.document.model import Document, Span, Table
-from splitter.splitting.boundaries.blanks import skip_blank, trim_end
-from splitter.splitting.boundaries.prose import prose_tiers
+from splitter.splitting.boundaries.scanning import skip_blank, trim_end
+from splitter.splitting.boundaries.tiers import prose_tiers
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods.layout import Layout, not_after_heading, units_from
 from splitter.splitting.methods.tables import with_typed_tables

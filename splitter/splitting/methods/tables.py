@@ -8,9 +8,8 @@ from functools import partial
 from itertools import pairwise
 
 from splitter.document.model import Document, Table
-from splitter.splitting.boundaries.finders import Finders
-from splitter.splitting.boundaries.prose import prose_tiers
-from splitter.splitting.boundaries.tiers import Tier
+from splitter.splitting.boundaries.finders import Boundaries
+from splitter.splitting.boundaries.tiers import Tier, prose_tiers
 from splitter.splitting.methods.layout import Layout, units_from
 from splitter.splitting.rules.plan import Plan
 
@@ -40,8 +39,8 @@ def _later_table_starts(document: Document) -> Iterator[int]:
         yield headings[index] if index < len(headings) and headings[index] < table.start else earlier.end
 
 
-def _tiers(document: Document, find: Finders) -> list[Tier]:
-    tiers = prose_tiers(document, find, greedy=True)
+def _tiers(document: Document, boundaries: Boundaries) -> list[Tier]:
+    tiers = prose_tiers(document, boundaries, greedy=True)
     if document.tables or document.headings or document.code_blocks:
         return tiers
-    return [Tier([find.clean(find.line)], greedy=True), *tiers]  # with no table, a line is a row
+    return [Tier([[boundaries.line]], greedy=True), *tiers]  # with no table, a line is a row

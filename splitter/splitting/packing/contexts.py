@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from splitter.document.model import Table
-from splitter.splitting.boundaries.blanks import skip_blank
 from splitter.splitting.boundaries.graphemes import Graphemes
+from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.outline import Outline
 from splitter.splitting.packing.pieces import Unit
 from splitter.splitting.packing.sizes import Sizer
@@ -69,7 +69,7 @@ class Contexts:
     def _truncated(self, context: str) -> str:
         longest = min(len(context), self._sizer.length(self._sizer.limit))
         length = bisect_right(range(1, longest), False, key=lambda n: not self._fits(_line(context[:n])))
-        shortened = _line(context[: Graphemes(context).last_edge(0, length)])
+        shortened = _line(context[: Graphemes(context).last_edge(0, length) or 0])
         return shortened if self._fits(shortened) else ""
 
 

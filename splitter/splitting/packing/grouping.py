@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
-from splitter.splitting.boundaries.blanks import skip_blank
+from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.packing.contexts import Contexts
 from splitter.splitting.packing.pieces import Piece, Unit
 from splitter.splitting.packing.sizes import Sizer

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from splitter.splitting.boundaries.blanks import skip_blank, trim_end
 from splitter.splitting.boundaries.graphemes import Graphemes
+from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.tiers import Tier
 from splitter.splitting.packing.pieces import Piece
 from splitter.splitting.packing.sizes import Sizer
@@ -31,11 +31,11 @@ class Overlaps:
         if start and self._graphemes.is_edge(end) and self._sizer.count(self._text[start:end]) <= overlap:
             yield start
 
-    def _first_start(self, earliest: int, end: int) -> int:
+    def _first_start(self, earliest: int, end: int) -> int | None:
         """The first start of a sentence in [earliest, end), or else of a word, or else of a grapheme."""
         low = trim_end(self._text, earliest) - 1
         for tier in self._tiers:
-            if cut := tier.first(low, end - 1):
+            if cut := tier.first_cut(low, end - 1):
                 start = self._graphemes.visible_start(cut)
-                return start if earliest <= start < end else 0
-        return 0
+                return start if earliest <= start < end else None
+        return None

@@ -1,7 +1,16 @@
 """The one place where chunks get their ends, and so where the guarantees are kept.
 
-For each chunk it estimates how far the limit reaches, looks leftwards from there for the strongest boundary, and
-measures that one candidate. Only if the estimate was wrong does it look again.
+For each chunk it estimates the *reach*, where the limit would be met, and looks leftwards from there for the strongest
+cut that is past the *floor*, a quarter of the way. It measures that one candidate, and looks again only if the estimate
+was wrong. With `max_size` 40:
+
+    Hens lay.¶Cows low. Pigs dig up the yard when it rains hard. Cats nap.
+              ^floor                        ^reach
+
+The paragraph's end (¶) is the strongest cut, but short of the floor, so the chunk ends with the sentence `Cows low.`
+Had no sentence ended past the floor, the next *atom* would decide, here the sentence that crosses the reach. If it fits
+in a chunk of its own, this chunk stays small and ends before it. If not, it has to be cut anyway, and the search goes
+down a tier, where the atoms are words.
 """
 
 from bisect import bisect_right
@@ -10,8 +19,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from splitter.document.errors import SplitError
-from splitter.splitting.boundaries.blanks import indent_start, skip_blank, trim_end
+from splitter.splitting.boundaries.finders import Boundaries
 from splitter.splitting.boundaries.graphemes import Graphemes
+from splitter.splitting.boundaries.scanning import indent_start, skip_blank, trim_end
 from splitter.splitting.boundaries.tiers import Tier
 from splitter.splitting.packing.contexts import Contexts
 from splitter.splitting.packing.overlap import Overlaps
@@ -26,13 +36,13 @@ _REGROW = 1.25  # look again if a count shows that this much more would have fit
 
 
 @dataclass(slots=True)
-class _Opening:
+class _Draft:
     """A chunk whose end is still to be found."""
 
     unit: Unit
-    previous: Piece | None  # the chunk that it is to overlap
-    fresh: int  # its first character that no chunk holds yet
-    start: int  # `fresh`, or earlier by overlap or indentation
+    overlapped: Piece | None  # the chunk before it, if the two are to share some text
+    first_new: int  # its first character that no chunk holds yet
+    start: int  # `first_new`, or earlier by overlap or indentation
     context: str
 
 
@@ -40,14 +50,13 @@ class Packer:
     def __init__(
         self,
         text: str,
-        graphemes: Graphemes,
         sizer: Sizer,
         contexts: Contexts,
-        make_tiers: Callable[[], Sequence[Tier]],
+        make_tiers: Callable[[Boundaries], Sequence[Tier]],
         overlap: int,
     ) -> None:
         self._text = text
-        self._graphemes = graphemes
+        self._graphemes = Graphemes(text)
         self._sizer = sizer
         self._limit = sizer.limit
         self._contexts = contexts
@@ -57,7 +66,7 @@ class Packer:
     @cached_property
     def _tiers(self) -> Sequence[Tier]:
         """Made only when something has to be cut."""
-        return self._make_tiers()
+        return self._make_tiers(Boundaries(self._text, self._graphemes))
 
     @cached_property
     def _overlaps(self) -> Overlaps:
@@ -65,94 +74,94 @@ class Packer:
 
     def cut(self, units: Iterable[Unit]) -> Iterator[Piece]:
         """The pieces of the units, in order. A unit ends at a visible character."""
-        piece, exact = None, self._sizer.exact
+        piece = None
         for unit in units:
-            previous = piece if unit.continues and self._overlap else None
-            fresh = self._graphemes.visible_start(unit.start)
-            if not previous and (piece := self._alone(unit, fresh, unit.end)):
+            overlapped = piece if unit.continues and self._overlap else None
+            first_new = self._graphemes.visible_start(unit.start)
+            if not overlapped and (piece := self._alone(unit, first_new, unit.end)):
                 yield piece
                 continue
-            while fresh < unit.end:
-                start = next(self._overlaps.starts(previous, self._overlap, self._overlap), 0) if previous else 0
-                start = start or indent_start(self._text, fresh, piece.end if piece else unit.start)
-                opening = _Opening(unit, previous, fresh, start, self._contexts.at(start, unit).full)
-                piece = (
-                    self._choose(opening, self._sizer.reach(opening.context, start)) if exact else self._fit(opening)
-                )
+            while first_new < unit.end:
+                piece = self._finish(self._draft(unit, overlapped, first_new, piece.end if piece else unit.start))
                 yield piece
-                previous = piece if self._overlap else None
-                fresh = self._graphemes.visible_start(piece.end)
+                overlapped = piece if self._overlap else None
+                first_new = self._graphemes.visible_start(piece.end)
 
-    def _fit(self, opening: _Opening) -> Piece:
-        """Correct the estimated reach until the chunk chosen within it fits."""
-        start, context = opening.start, opening.context
+    def _draft(self, unit: Unit, overlapped: Piece | None, first_new: int, last_end: int) -> _Draft:
+        start = next(self._overlaps.starts(overlapped, self._overlap, self._overlap), None) if overlapped else None
+        if start is None:
+            start = indent_start(self._text, first_new, last_end)
+        return _Draft(unit, overlapped, first_new, start, self._contexts.at(start, unit).full)
+
+    def _finish(self, draft: _Draft) -> Piece:
+        """Give the draft its end. In tokens the reach is an estimate, which is corrected until the chunk fits."""
+        start, context = draft.start, draft.context
         reach, overshot = self._sizer.reach(context, start), False
         while True:
-            piece = self._choose(opening, reach)
+            piece = self._end_by(draft, reach)
+            if self._sizer.exact:
+                return piece
             if piece.size > self._limit:
                 reach, overshot = start + int((piece.end - start) * _SHRINK * self._limit / piece.size), True
-            elif piece.end == opening.unit.end:
+            elif piece.end == draft.unit.end:
                 return piece
             elif not overshot and (wider := self._sizer.reach(context, start)) > start + abs(reach - start) * _REGROW:
                 reach = wider
             else:
-                return self._filled(opening, piece) if self._tiers[0].greedy else piece
+                return self._filled(draft, piece) if self._tiers[0].greedy else piece
 
-    def _choose(self, opening: _Opening, reach: int) -> Piece:
+    def _end_by(self, draft: _Draft, reach: int) -> Piece:
         """End the chunk by `reach`, in the highest tier that fills it enough or whose next atom must stay whole."""
-        low, end = opening.fresh, opening.unit.end
+        taken, end = draft.first_new, draft.unit.end  # up to `taken`, the chunk holds whole atoms of higher tiers
         if reach >= end:
-            return self._piece(opening, end)
-        if reach < low:
-            reach = low
-        floor = low + int((reach - low) * FLOOR) + 1
-        horizon = atom_end = 0
+            return self._piece(draft, end)
+        reach = max(reach, taken)
+        floor = taken + int((reach - taken) * FLOOR) + 1
+        atom_end = None  # stays None while the next atom runs past the horizon, and so fits in no chunk
         for depth, tier in enumerate(self._tiers):
-            cut = tier.best(low, floor, reach)
-            if cut >= floor and not tier.reluctant:
-                if end - cut < (reach - opening.start) * SMALL_TAIL and not tier.greedy:
-                    cut = self._sparing_the_tail(tier, low, floor, reach, end) or cut
-                return self._piece(opening, cut)
+            cut = tier.best_cut(taken, floor, reach)
+            if cut and cut >= floor and not tier.only_to_keep_whole:
+                if end - cut < (reach - draft.start) * SMALL_TAIL and not tier.greedy:
+                    cut = self._cut_for_a_fair_tail(tier, taken, floor, reach, end) or cut
+                return self._piece(draft, cut)
 
-            # The atom after the cut ends at the next boundary of this tier or of one above it.
-            unsearched = [tier]
-            if cut or not depth:
-                low, unsearched = cut or low, list(self._tiers[: depth + 1])
-                horizon = self._sizer.horizon(skip_blank(self._text, low), end)
-                atom_end = end if horizon == end else 0
-            for other in unsearched:
-                atom_end = other.first(low, atom_end or horizon) or atom_end
-            if atom_end and (piece := self._keeping_whole(opening, low, atom_end, depth)):
+            if cut or depth == 0:
+                taken = cut or taken
+                horizon = self._sizer.horizon(skip_blank(self._text, taken), end)
+                atom_end = _first_cut(self._tiers[: depth + 1], taken, horizon) or (end if horizon == end else None)
+            else:  # the higher tiers have been searched from here
+                atom_end = tier.first_cut(taken, atom_end or horizon) or atom_end
+            if atom_end and (piece := self._keeping_whole(draft, taken, atom_end, depth)):
                 return piece
-        return self._piece(opening, low) if low > opening.fresh else self._last_resort(opening, atom_end or horizon)
+        return self._piece(draft, taken) if taken > draft.first_new else self._one_grapheme(draft, atom_end or horizon)
 
-    def _sparing_the_tail(self, tier: Tier, low: int, floor: int, reach: int, end: int) -> int:
-        """An earlier cut that leaves a fair last chunk, or 0."""
-        cut = tier.best(low, floor, end - (floor - low))
-        return cut if floor <= cut <= reach and end - cut < reach - low else 0
+    def _cut_for_a_fair_tail(self, tier: Tier, taken: int, floor: int, reach: int, end: int) -> int | None:
+        """An earlier cut, after which the unit's last chunk is past its floor too."""
+        cut = tier.best_cut(taken, floor, end - (floor - taken))
+        return cut if cut and floor <= cut <= reach and end - cut < reach - taken else None
 
-    def _keeping_whole(self, opening: _Opening, low: int, atom_end: int, depth: int) -> Piece | None:
-        """A chunk that leaves the atom after `low` uncut, if that atom fits in any chunk."""
-        if (piece := self._piece(opening, atom_end)).size <= self._limit:
+    def _keeping_whole(self, draft: _Draft, taken: int, atom_end: int, depth: int) -> Piece | None:
+        """A chunk that leaves the atom after `taken` uncut, if that atom fits in any chunk."""
+        if (piece := self._piece(draft, atom_end)).size <= self._limit:
             return piece
-        if low > opening.fresh:
-            fits_next = self._alone(opening.unit, self._graphemes.visible_start(low), atom_end)
-            return self._piece(opening, low) if fits_next else None
-        alone = self._alone(opening.unit, low, atom_end) if self._starts_atom(opening, depth) else None
-        if not alone or not opening.previous:
+        if taken > draft.first_new:
+            fits_next = self._alone(draft.unit, self._graphemes.visible_start(taken), atom_end)
+            return self._piece(draft, taken) if fits_next else None
+        alone = self._alone(draft.unit, taken, atom_end) if self._starts_atom(draft, depth) else None
+        if not alone or not draft.overlapped:
             return alone
-        shared = self._with_less_overlap(opening.unit, opening.previous, alone)
+        shared = self._with_less_overlap(draft.unit, draft.overlapped, alone)
         return shared or (alone if self._tiers[depth].outranks_overlap else None)
 
-    def _starts_atom(self, opening: _Opening, depth: int) -> bool:
+    def _starts_atom(self, draft: _Draft, depth: int) -> bool:
         """False in an atom that was already cut, whose rest is not worth giving up overlap or indentation for."""
-        cut = trim_end(self._text, opening.fresh, opening.unit.start)
-        low = max(cut - _LONGEST_STOP, opening.unit.start)
-        return cut == low or any(tier.best(low, cut, cut) == cut for tier in self._tiers[: depth + 1])
+        cut = trim_end(self._text, draft.first_new, draft.unit.start)
+        low = max(cut - _LONGEST_STOP, draft.unit.start)
+        return cut == low or any(tier.best_cut(low, cut, cut) == cut for tier in self._tiers[: depth + 1])
 
-    def _with_less_overlap(self, unit: Unit, previous: Piece, alone: Piece) -> Piece | None:
-        room = self._limit - alone.size - self._sizer.count(self._text[previous.end : alone.start][: self._limit])
-        starts = self._overlaps.starts(previous, self._overlap, room)
+    def _with_less_overlap(self, unit: Unit, overlapped: Piece, alone: Piece) -> Piece | None:
+        room = self._limit - alone.size - self._sizer.count(self._text[overlapped.end : alone.start][: self._limit])
+        starts = self._overlaps.starts(overlapped, self._overlap, room)
         return self._first_fitting(unit, starts, alone.end)
 
     def _alone(self, unit: Unit, start: int, end: int) -> Piece | None:
@@ -167,25 +176,25 @@ class Packer:
                     return Piece(start, end, context, size)
         return None
 
-    def _filled(self, opening: _Opening, piece: Piece) -> Piece:
+    def _filled(self, draft: _Draft, piece: Piece) -> Piece:
         """Add atoms for as long as they fit: an estimate is not enough for "as many as fit"."""
-        tier, end = self._tiers[0], opening.unit.end
+        tier, end = self._tiers[0], draft.unit.end
         highest = end
         stride = self._sizer.length(self._limit - piece.size) + 1
         while piece.end < highest:
             high = min(piece.end + stride, highest)
-            cut = end if high == end else tier.best(piece.end, high, high)
+            cut = end if high == end else tier.best_cut(piece.end, high, high)
             if not cut and high == highest:
                 break
-            if cut and (longer := self._piece(opening, cut)).size > self._limit:
+            if cut and (longer := self._piece(draft, cut)).size > self._limit:
                 highest, stride = cut - 1, (cut - piece.end) // 2 + 1
                 continue
             piece, stride = longer if cut else piece, stride * 2
         return piece
 
-    def _last_resort(self, opening: _Opening, grapheme_end: int) -> Piece:
-        """One grapheme with no context, or as many of its code points as fit."""
-        start = opening.fresh
+    def _one_grapheme(self, draft: _Draft, grapheme_end: int) -> Piece:
+        """The last resort: a grapheme with no context, or as many of its code points as fit."""
+        start = draft.first_new
         if (size := self._sizer.size("", start, grapheme_end)) <= self._limit:
             return Piece(start, grapheme_end, "", size)
         start = skip_blank(self._text, start)
@@ -197,5 +206,12 @@ class Packer:
             raise SplitError("invalid_request", message)
         return Piece(start, end, "", size)
 
-    def _piece(self, opening: _Opening, end: int) -> Piece:
-        return Piece(opening.start, end, opening.context, self._sizer.size(opening.context, opening.start, end))
+    def _piece(self, draft: _Draft, end: int) -> Piece:
+        return Piece(draft.start, end, draft.context, self._sizer.size(draft.context, draft.start, end))
+
+
+def _first_cut(tiers: Iterable[Tier], low: int, high: int) -> int | None:
+    cut = None
+    for tier in tiers:
+        cut = tier.first_cut(low, cut or high) or cut
+    return cut

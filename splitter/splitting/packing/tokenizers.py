@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from splitter.document.errors import SplitError, missing_extra
-from splitter.splitting.rules.plan import Tokenizer
-from splitter.splitting.rules.spelling import unknown
+from splitter.splitting.rules.options import Tokenizer
+from splitter.splitting.rules.values import unknown
 
 OPENAI_ENCODINGS = ("cl100k_base", "o200k_base")
 _REFUSALS = set(range(400, 500)) - {408, 429}  # HTTP statuses that asking again will not change

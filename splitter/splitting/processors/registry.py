@@ -10,9 +10,9 @@ from splitter.document import editing
 from splitter.document.editing import Edit
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
-from splitter.splitting.processors import cleaners
+from splitter.splitting.processors import built_in
 from splitter.splitting.result import Chunk
-from splitter.splitting.rules.spelling import unknown
+from splitter.splitting.rules.values import unknown
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -31,10 +31,10 @@ class Processor:
 
 
 _BUILT_IN = {
-    "collapse_whitespace": Processor(edits=cleaners.collapse_whitespace),
-    "remove_urls": Processor(edits=cleaners.remove_urls),
-    "remove_emails": Processor(edits=cleaners.remove_emails),
-    "dedupe": Processor(keep=cleaners.dedupe),
+    "collapse_whitespace": Processor(edits=built_in.collapse_whitespace),
+    "remove_urls": Processor(edits=built_in.remove_urls),
+    "remove_emails": Processor(edits=built_in.remove_emails),
+    "dedupe": Processor(keep=built_in.dedupe),
 }
 
 

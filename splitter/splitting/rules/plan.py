@@ -1,42 +1,46 @@
 """A rule with its options settled. Jobs store it as JSON, so a key may be added but never renamed."""
 
-import os
-from collections.abc import Callable
-from typing import Any, NotRequired, TypedDict
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, cast
 
-Tokenizer = str | os.PathLike[str] | Callable[[str], int]  # only the library passes more than a name
-
-
-class HeadingPattern(TypedDict):
-    """One `[[headings]]` table of a rule file."""
-
-    level: int
-    pattern: str
-    not_under: NotRequired[list[int]]
-    fallback: NotRequired[bool]
+from splitter.splitting.rules.options import DEFAULTS, OPTIONS, HeadingPattern, Options
+from splitter.splitting.rules.values import HEADINGS, PATTERN, RULE_BY_FORMAT, STRING, Kind
 
 
-class Plan(TypedDict):
+class RuleKeys(Options, total=False):
+    """Besides the options, what only a rule file may set."""
+
+    method: Annotated[str, STRING]
+    headings: Annotated[list[HeadingPattern], HEADINGS]
+    unfinished_line: Annotated[str, PATTERN]
+    question: Annotated[str, PATTERN]
+    answer: Annotated[str, PATTERN]
+    question_column: Annotated[str, PATTERN]
+    answer_column: Annotated[str, PATTERN]
+    # A file names a rule for each format. A plan has instead the keys in which that rule differs.
+    formats: Annotated[dict[str, dict[str, Any]], RULE_BY_FORMAT]
+
+
+class Plan(RuleKeys):
     rule: str
-    method: str
 
-    # Options, which a job may set
-    max_size: int
-    overlap: int
-    min_size: int
-    pack: bool
-    heading_context: bool
-    processors: list[str]
-    tokenizer: NotRequired[Tokenizer]
-    parent_size: NotRequired[int]
-    delimiter: NotRequired[str | list[str]]
-    pattern: NotRequired[str]
 
-    # What only a rule file may set
-    headings: NotRequired[list[HeadingPattern]]
-    unfinished_line: NotRequired[str]
-    question: NotRequired[str]
-    answer: NotRequired[str]
-    question_column: NotRequired[str]
-    answer_column: NotRequired[str]
-    formats: NotRequired[dict[str, dict[str, Any]]]  # by a document's format, the keys that replace those above
+KINDS: dict[str, Kind] = {
+    name: OPTIONS[name].kind if name in OPTIONS else hint.__metadata__[0]
+    for name, hint in RuleKeys.__annotations__.items()
+}
+
+
+def for_format(plan: Plan, format: str) -> Plan:
+    """The plan that a document of this format is cut by, with every default filled in."""
+    changed = {**plan, **plan.get("formats", {}).get(format, {})}
+    return cast(Plan, DEFAULTS | {key: value for key, value in changed.items() if value is not None})
+
+
+def patterns_in(keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each pattern, after the key that holds it."""
+    for key, value in keys.items():
+        if KINDS.get(key) is PATTERN:
+            yield key, value
+        elif KINDS.get(key) is HEADINGS:
+            yield from ((key, heading["pattern"]) for heading in value)

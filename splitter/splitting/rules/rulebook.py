@@ -10,20 +10,19 @@ from typing import Any, Self, cast
 from splitter.document.errors import SplitError
 from splitter.resources import RULES
 from splitter.splitting.rules import patterns
-from splitter.splitting.rules.options import (
-    DEFAULTS,
+from splitter.splitting.rules.checks import (
     check_complete,
     check_fits_method,
     check_options,
     check_rule_keys,
     check_sizes,
 )
-from splitter.splitting.rules.plan import Plan
-from splitter.splitting.rules.spelling import unknown
+from splitter.splitting.rules.options import DEFAULTS, without_unused
+from splitter.splitting.rules.plan import Plan, patterns_in
+from splitter.splitting.rules.values import unknown
 
 DEFAULT_BASE = "recursive"
 OTHER_FORMATS = "other"  # the key of [formats] that stands for every format not listed
-_PATTERN_KEYS = ("pattern", "unfinished_line", "question", "answer", "question_column", "answer_column")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +90,7 @@ class RuleBook:
         settings = {"rule": name, **DEFAULTS, **self._rules[name].settings, **options}
         check_sizes(settings)
         check_complete(settings)
-        return settings
+        return without_unused(settings)
 
     def _check_formats(self, rule: Rule) -> None:
         for choice in rule.settings.get("formats", {}).values():
@@ -130,10 +129,8 @@ def _read(path: Path) -> dict[str, Any]:
     keys = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     check_rule_keys(keys)
     if path.parent != RULES:  # the tests compile the built-in patterns, which spares every start the time
-        for key in filter(keys.__contains__, _PATTERN_KEYS):
-            patterns.compile(keys[key], key)
-        for heading in keys.get("headings", ()):
-            patterns.compile(heading["pattern"], "headings")
+        for key, pattern in patterns_in(keys):
+            patterns.compile(pattern, key)
     return keys
 
 

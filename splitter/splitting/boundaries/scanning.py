@@ -1,9 +1,12 @@
-"""Stepping over white space."""
+"""Moving through a text: over white space, and from right to left."""
 
 import re
+from collections.abc import Iterator
 
 _BLANKS = re.compile(r"\s*").match
 _INDENTATION = " \t\xa0\u2002\u2003\u3000"
+_FIRST_LOOK = 100  # characters: about a sentence
+_LOOK_AHEAD = 2  # how far past its match a pattern may look
 
 
 def skip_blank(text: str, position: int) -> int:
@@ -27,3 +30,17 @@ def indent_start(text: str, position: int, low: int) -> int:
     if (line or not low) and not text[line:position].strip(_INDENTATION):
         return line
     return position
+
+
+def backwards(mark: re.Pattern[str], text: str, low: int, high: int) -> Iterator[int]:
+    """The ends in (low, high] of a one-character pattern's matches, from the last to the first.
+
+    Scanning ever longer stretches forwards is several times quicker than letting `.*` back up to such a pattern.
+    """
+    span = _FIRST_LOOK
+    while high > low:
+        start = high - span if high - span > low else low
+        for match in reversed([*mark.finditer(text, start, high + _LOOK_AHEAD)]):
+            if (end := match.end()) <= high:
+                yield end
+        high, span = start, span * 4

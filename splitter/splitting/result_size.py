@@ -19,7 +19,7 @@ _ADVICE = "raise `max_size`, lower `overlap` or set `pack`"
 _PROGRESS_STEPS = 100
 
 
-def refuse_hopeless(text: str, max_characters: int) -> None:
+def check_text_length(text: str, max_characters: int) -> None:
     """Refuse a text that would make too many chunks even if every one were full."""
     room = max_characters * MAX_CHUNKS
     if len(text) > room and len(text) - sum(map(text.count, " \n\r\t\xa0\u3000")) > room:
