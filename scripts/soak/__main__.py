@@ -8,8 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from splitter.dev.errors import DevError
-from splitter.dev.process import interrupt_on_stop_signals
+from splitter.dev.process import DevError, interrupt_on_stop_signals
 
 from .checks import CHECKS
 from .record import Record

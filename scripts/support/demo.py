@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 from splitter.dev import folders, running
-from splitter.dev.errors import DevError
-from splitter.dev.process import Process, interrupt_on_stop_signals
+from splitter.dev.process import DevError, Process, interrupt_on_stop_signals
 from splitter.dev.stack import run_stack
 
 SAMPLE = [str(Path(__file__).with_name("sample.md")), "--rule", "legal"]

@@ -11,10 +11,11 @@ from contextlib import contextmanager, suppress
 from typing import cast
 
 import aio_pika
-from aiormq import Channel, TransportFactory
+from aiormq import Channel
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random
 from yarl import URL
 
+from splitter.broker import patches
 from splitter.broker.topology import Topology
 
 log = logging.getLogger(__name__)
@@ -45,13 +46,17 @@ def broker_errors() -> Iterator[None]:
 
 
 async def stay_connected(
-    url: str, topology: Topology, name: str, session: Session, transport: TransportFactory | None = None
+    url: str, topology: Topology, name: str, session: Session, has_room: asyncio.Event | None = None
 ) -> None:
-    """Runs `session` on one new channel after another, each until it or its channel ends. Never returns."""
+    """Runs `session` on one new channel after another, each until it or its channel ends. Never returns.
+
+    Nothing is read from the broker while `has_room` is clear.
+    """
 
     async def connect() -> None:
         connection = aio_pika.Connection(URL(url).extend_query(name=f"splitter {name}", heartbeat=HEARTBEAT_S))
-        connection.kwargs["transport_factory"] = transport
+        if has_room:
+            patches.read_only_while(has_room, connection)
         try:
             with broker_errors():
                 async with asyncio.timeout(CONNECT_TIMEOUT_S):

@@ -8,9 +8,8 @@ from aiormq import Channel
 from aiormq.abc import DeliveredMessage
 
 from splitter.broker.connection import BrokerUnavailableError, broker_errors, stay_connected
-from splitter.broker.properties import tolerate_bad_properties
+from splitter.broker.patches import skip_unreadable_properties
 from splitter.broker.topology import Topology
-from splitter.broker.transport import ThrottledReads
 
 PREFETCH = 256
 PREFETCH_BYTES = 16 * 2**20
@@ -28,11 +27,15 @@ class Consumer:
         self._wanted = asyncio.Event()  # clear while a batch is being handled
         self._has_room = asyncio.Event()
         self._has_room.set()
-        self.connected = False
+        self._channel: Channel | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self._channel is not None
 
     async def run(self) -> None:
-        tolerate_bad_properties()
-        await stay_connected(self._url, self._topology, "consumer", self._consume, ThrottledReads(self._has_room))
+        skip_unreadable_properties()
+        await stay_connected(self._url, self._topology, "consumer", self._consume, self._has_room)
 
     async def batch(self) -> list[DeliveredMessage]:
         """All that has piled up. Until they are acked, the next call gives them again."""
@@ -60,7 +63,7 @@ class Consumer:
         cancelled = asyncio.Event()  # by the broker, as when someone deletes the queue
         channel.on_consumer_cancel_callbacks.add(lambda _: cancelled.set())
         await channel.basic_qos(prefetch_count=PREFETCH)
-        self.connected = True
+        self._channel = channel
         try:
             # A long database outage may cost us the connection. Not consuming again until intake is free keeps that
             # to one redelivery a message.
@@ -68,12 +71,11 @@ class Consumer:
             await channel.basic_consume(self._topology.jobs, self._receive)
             await cancelled.wait()
         finally:
-            self.connected = False
-            channel.consumers.clear()
+            self._channel = None
             self._let_go(len(self._held))
 
     async def _receive(self, message: DeliveredMessage) -> None:
-        if not self.connected:
+        if message.channel is not self._channel:  # its channel is closing, and the broker will deliver it again
             return
         self._held.append(message)
         self._held_bytes += len(message.body)

@@ -13,7 +13,7 @@ from aiormq.abc import DeliveredMessage
 from aiormq.exceptions import ChannelNotFoundEntity, ChannelPreconditionFailed, DeliveryError
 from pamqp.commands import Basic
 
-from splitter.broker import properties
+from splitter.broker import patches, properties
 from splitter.broker.connection import CLOSE_TIMEOUT_S, CONNECT_TIMEOUT_S, BrokerUnavailableError, broker_errors
 from splitter.broker.properties import REASON, ROUTING_KEY, USER_ID, Properties
 from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT, Topology
@@ -48,7 +48,7 @@ class Replay(NamedTuple):
 async def read(url: str, topology: Topology, limit: int) -> list[Letter]:
     """The oldest letters. None is acked, so the broker puts them all back in their order, however we end."""
     async with _connected(url) as connection:
-        return [_describe(message, topology) async for message in _borrow(connection, topology, limit)]
+        return [_describe(message, topology) async for message in _get_unacked(connection, topology, limit)]
 
 
 async def replay(url: str, topology: Topology, ids: Collection[str], *, as_sender: bool) -> Replay:
@@ -57,7 +57,7 @@ async def replay(url: str, topology: Topology, ids: Collection[str], *, as_sende
     async with _connected(url) as connection:
         # A refusal closes its channel, which must not be the one that holds the letters.
         channel = await connection.channel(on_return_raises=True)
-        async for message in _borrow(connection, topology):
+        async for message in _get_unacked(connection, topology):
             letter = _describe(message, topology)
             if ids and letter.id not in ids:
                 continue
@@ -74,7 +74,7 @@ async def replay(url: str, topology: Topology, ids: Collection[str], *, as_sende
 
 @asynccontextmanager
 async def _connected(url: str) -> AsyncIterator[AbstractConnection]:
-    properties.tolerate_bad_properties()
+    patches.skip_unreadable_properties()
     with broker_errors():
         connection = await asyncio.wait_for(aio_pika.connect(url), CONNECT_TIMEOUT_S)
     try:
@@ -85,7 +85,7 @@ async def _connected(url: str) -> AsyncIterator[AbstractConnection]:
             await asyncio.wait_for(connection.close(), CLOSE_TIMEOUT_S)
 
 
-async def _borrow(
+async def _get_unacked(
     connection: AbstractConnection, topology: Topology, limit: int | None = None
 ) -> AsyncIterator[DeliveredMessage]:
     """No more than the queue holds now, so that a replayed message that comes back is not met again."""

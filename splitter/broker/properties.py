@@ -4,7 +4,7 @@ import copy
 import re
 from contextlib import suppress
 
-from pamqp import commands, decode
+from pamqp import commands
 from pamqp.common import FieldTable
 
 Properties = commands.Basic.Properties
@@ -15,30 +15,6 @@ REASON, ROUTING_KEY, USER_ID = "x-reason", "x-routing-key", "x-user-id"
 _DROPPED = ("CC", "BCC", USER_ID)  # the first two would route copies to any queue that the sender names
 _MAX_PROPERTY_BYTES = 2**16  # they must fit one frame, or the broker closes the connection
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
-
-
-def tolerate_bad_properties() -> None:
-    """Makes pamqp skip a property that it cannot read.
-
-    Else a binary correlation id, or a timestamp in nanoseconds, would break the connection at each delivery, until
-    the broker gave up on that message and on all that were in flight with it.
-    """
-    Properties.unmarshal = _unmarshal  # type: ignore[method-assign, assignment]
-
-
-def _unmarshal(properties: Properties, flags: int, data: bytes) -> None:
-    for name, flag in Properties.flags.items():
-        if flags & flag:
-            kind = Properties.amqp_type(name)
-            with suppress(ValueError, ArithmeticError, OSError, RecursionError):
-                setattr(properties, name, decode.by_type(data, kind)[1])
-            data = data[_length(kind, data) :]
-
-
-def _length(kind: str, data: bytes) -> int:
-    if kind == "table":
-        return 4 + int.from_bytes(data[:4])
-    return {"shortstr": 1 + data[0], "octet": 1, "timestamp": 8}[kind]
 
 
 def traceparent_of(properties: Properties) -> str | None:

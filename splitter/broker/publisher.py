@@ -13,7 +13,6 @@ from splitter.broker import properties
 from splitter.broker.connection import stay_connected
 from splitter.broker.properties import Properties
 from splitter.broker.topology import Topology
-from splitter.broker.transport import JoinedWrites
 from splitter.jobs.results import Part
 
 CONFIRM_TIMEOUT_S = 5
@@ -35,7 +34,7 @@ class Publisher:
         return self._channel is not None
 
     async def run(self) -> None:
-        await stay_connected(self._url, self._topology, "publisher", self._lend, JoinedWrites())
+        await stay_connected(self._url, self._topology, "publisher", self._use)
 
     async def send_parts(self, parts: Sequence[Part]) -> list[bool]:
         """Whether a queue took each in time.
@@ -63,13 +62,13 @@ class Publisher:
             return False
         about = properties.for_dead_letter(message.header.properties, message.routing_key or "", reason)
         try:
-            return await asyncio.wait_for(self._bury(message.body, about), CONFIRM_TIMEOUT_S)
+            return await asyncio.wait_for(self._publish_dead_letter(message.body, about), CONFIRM_TIMEOUT_S)
         except TimeoutError:
             self._dead_letters_rest_until = time.monotonic() + 6 * CONFIRM_TIMEOUT_S
             return False
 
     @retry(retry=retry_if_not_result(bool), wait=wait_fixed(0.5))
-    async def _bury(self, body: bytes, about: Properties) -> bool:
+    async def _publish_dead_letter(self, body: bytes, about: Properties) -> bool:
         await asyncio.wait([task := self._start("", self._topology.dead, body, about)])
         return _was_taken(task)
 
@@ -77,7 +76,7 @@ class Publisher:
         about = properties.for_event(part.message_id, part.correlation_id, part.traceparent)
         return self._start(self._topology.events, f"result.{part.business}", part.body, about)
 
-    async def _lend(self, channel: Channel) -> None:
+    async def _use(self, channel: Channel) -> None:
         self._channel = channel
         self._redeclare.clear()
         try:

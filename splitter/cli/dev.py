@@ -6,8 +6,7 @@ from pathlib import Path
 
 from splitter.cli.errors import CommandError
 from splitter.dev import folders, running
-from splitter.dev.errors import DevError
-from splitter.dev.process import interrupt_on_stop_signals
+from splitter.dev.process import DevError, interrupt_on_stop_signals
 from splitter.dev.stack import run_stack
 
 READY = """

@@ -14,8 +14,8 @@ from splitter.cli.output.progress_bar import ProgressBar
 from splitter.cli.rule_arguments import add_rule_arguments, options_of
 from splitter.cli.servers import find_broker
 from splitter.client import Client, ClientError, Result
-from splitter.client.jobs import JobFields, check_business, file_source
-from splitter.client.spare_queue import spare_queue
+from splitter.client.messages import JobFields, check_business, file_source
+from splitter.client.queues import spare_queue
 
 OWN_BUSINESS = "splitter-submit"
 

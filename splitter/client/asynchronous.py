@@ -10,9 +10,9 @@ from uuid import uuid4
 
 from splitter.broker.topology import CANCEL, SUBMIT, Topology
 from splitter.client.errors import ClientError
-from splitter.client.follower import Follower
-from splitter.client.jobs import JobFields, Source, check_business, encode, encode_job, file_source
-from splitter.client.parcel import Parcel
+from splitter.client.held import HeldResult
+from splitter.client.messages import JobFields, Source, check_business, encode, encode_job, file_source
+from splitter.client.progress import ProgressListener
 from splitter.client.publisher import Publisher
 from splitter.client.receiver import Receiver
 from splitter.jobs.events import Progress, Result, ResultPart
@@ -43,9 +43,9 @@ class AsyncClient:
         topology = Topology(namespace)
         self._business = business
         self._publisher = Publisher(url, topology.jobs, business)
-        self._follower = Follower(url, topology, business, on_progress)
+        self._progress = ProgressListener(url, topology, business, on_progress)
         queue = queue or topology.results(business)
-        self._receiver = Receiver(url, topology, business, queue, self._follower.among_results)
+        self._receiver = Receiver(url, topology, business, queue, self._progress.among_results)
         self._submits: OrderedDict[str, str] = OrderedDict()  # the latest correlation id, by job id
         self._starting = asyncio.Lock()
         self._started = self._closed = False
@@ -87,46 +87,46 @@ class AsyncClient:
         """Gives one job's whole result, and acks it if the block ends with no exception. Raises TimeoutError."""
         await self._start()
         taking = self._receiver.take(True, (self._business, job_id), self._submits.get(job_id))
-        if not (parcels := await _within(timeout, taking)):
+        if not (results := await _within(timeout, taking)):
             raise TimeoutError(f"the job {job_id!r} sent no result in {timeout} s")
-        async with self._receiver.lending(parcels) as parcel:
-            yield parcel.joined()
+        async with self._receiver.handling(results) as held:
+            yield held.joined()
 
     def results(self, idle_timeout: float | None = None) -> AsyncGenerator[Result, None]:
         """Whole results, each acked when the next is asked for. Ends if none comes for `idle_timeout` seconds."""
-        return self._stream(True, Parcel.joined, idle_timeout)
+        return self._stream(True, HeldResult.joined, idle_timeout)
 
     def parts(self, idle_timeout: float | None = None) -> AsyncGenerator[ResultPart, None]:
         """Like `results`, but part by part, so that any number of consumers can share the queue."""
-        return self._stream(False, lambda parcel: parcel.first.part, idle_timeout)
+        return self._stream(False, lambda held: held.first.part, idle_timeout)
 
     async def close(self) -> None:
         """Whatever has not been acked goes back to the queue."""
         self._closed = True
-        await asyncio.gather(self._receiver.close(), self._follower.close(), self._publisher.close())
+        await asyncio.gather(self._receiver.close(), self._progress.close(), self._publisher.close())
 
     async def _start(self) -> None:
         async with self._starting:
             if not (self._started or self._closed):
                 await self._receiver.start()
-                await self._follower.start()
+                await self._progress.start()
                 self._started = True
         if self._closed:
             raise ClientError("the client is closed")
 
     async def _stream(
-        self, whole: bool, unwrap: Callable[[Parcel], _T], idle_s: float | None
+        self, whole: bool, unwrap: Callable[[HeldResult], _T], idle_s: float | None
     ) -> AsyncGenerator[_T, None]:
         while True:
             await self._start()
-            if not (parcels := await _within(idle_s, self._receiver.take(whole))):
+            if not (results := await _within(idle_s, self._receiver.take(whole))):
                 return
-            async with self._receiver.lending(parcels) as parcel:
-                yield unwrap(parcel)
+            async with self._receiver.handling(results) as held:
+                yield unwrap(held)
 
 
-async def _within(seconds: float | None, taking: Awaitable[list[Parcel]]) -> list[Parcel]:
-    # Not `wait_for`, whose task of its own could take parcels just as the caller is cancelled.
+async def _within(seconds: float | None, taking: Awaitable[list[HeldResult]]) -> list[HeldResult]:
+    # Not `wait_for`, whose task of its own could take results just as the caller is cancelled.
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             return await taking

@@ -1,15 +1,18 @@
 """The client for blocking code. A thread of its own keeps the connections alive however long the caller takes."""
 
-from collections.abc import AsyncGenerator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+import sys
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Self, TypeVar, Unpack
+
+import anyio
+from anyio.from_thread import start_blocking_portal
 
 from splitter.client.asynchronous import AsyncClient
 from splitter.client.errors import ClientError
-from splitter.client.follower import shielded
-from splitter.client.jobs import JobFields, Source
-from splitter.client.loop_thread import LoopThread
+from splitter.client.messages import JobFields, Source
+from splitter.client.progress import call_safely
 from splitter.jobs.events import Progress, Result, ResultPart
 
 _T = TypeVar("_T")
@@ -28,13 +31,17 @@ class Client:
         on_progress: Callable[[Progress], object] | None = None,
     ) -> None:
         self._notes = ThreadPoolExecutor(1, "splitter-progress")
-        tell = on_progress and (lambda note: self._notes.submit(shielded, on_progress, note))
+        tell = on_progress and (lambda note: self._notes.submit(call_safely, on_progress, note))
         self._client = AsyncClient(url, business, namespace=namespace, queue=queue, on_progress=tell)
-        self._loop = LoopThread()
+        self._thread = ExitStack()
+        self._portal = self._thread.enter_context(start_blocking_portal(name="splitter-client"))
+        # A portal that is collected stops its thread and waits for it, which would hang a program that exits or forks
+        # with a client open. So the thread holds on to it.
+        self._portal.start_task_soon(lambda _: anyio.sleep_forever(), self._thread)
 
     def __enter__(self) -> Self:
         try:
-            self._loop.call(self._client.__aenter__)
+            self._call(self._client.__aenter__)
         except BaseException:
             self.close()
             raise
@@ -50,11 +57,11 @@ class Client:
 
         Raises ValueError for a job that is malformed or too large.
         """
-        self._loop.call(lambda: self._client.submit(job_id, source, traceparent=traceparent, **fields))
+        self._call(lambda: self._client.submit(job_id, source, traceparent=traceparent, **fields))
 
     def cancel(self, job_id: str) -> None:
         """Asks for a job to stop. Its result says whether that came in time."""
-        self._loop.call(lambda: self._client.cancel(job_id))
+        self._call(lambda: self._client.cancel(job_id))
 
     @contextmanager
     def wait(self, job_id: str, timeout: float | None = None) -> Iterator[Result]:
@@ -71,9 +78,10 @@ class Client:
 
     def close(self) -> None:
         """Whatever has not been acked goes back to the queue."""
-        with suppress(ClientError):  # closed already
-            self._loop.call(self._client.close)
-        self._loop.stop()
+        with suppress(ClientError, RuntimeError):  # closed already
+            self._call(self._client.close)
+            self._portal.call(self._portal.stop, True)
+        self._thread.close()
         self._notes.shutdown(wait=False)
 
     async def _once(self, job_id: str, timeout: float | None) -> AsyncGenerator[Result, None]:
@@ -82,7 +90,21 @@ class Client:
 
     def _iterate(self, items: AsyncGenerator[_T, None]) -> Iterator[_T]:
         try:
-            while (item := self._loop.call(lambda: anext(items, None))) is not None:
+            while (item := self._call(lambda: anext(items, None))) is not None:
                 yield item
         finally:
-            self._loop.discard(items)
+            if not sys.is_finalizing():  # when the thread no longer runs
+                with suppress(RuntimeError):  # closed already, or being cancelled after Ctrl-C
+                    self._portal.call(items.aclose)
+
+    def _call(self, function: Callable[[], Awaitable[_T]]) -> _T:
+        try:
+            future = self._portal.start_task_soon(function)
+        except RuntimeError:
+            raise ClientError("the client is closed") from None
+        try:
+            return future.result()
+        except CancelledError:
+            raise ClientError("the client is closed") from None
+        finally:
+            future.cancel()  # after Ctrl-C

@@ -12,7 +12,7 @@ import aio_pika
 import tenacity
 from aio_pika.abc import AbstractConnection
 
-from splitter.client.errors import ClientError, OutageError, sorting_errors
+from splitter.client.errors import ClientError, OutageError, client_errors
 
 CONNECT_S = 10
 CLOSE_S = 5  # a broker that is short of memory does not answer a publisher at all
@@ -26,14 +26,14 @@ async def connect(url: str) -> AbstractConnection:
 
 
 async def disconnect(connection: AbstractConnection) -> None:
-    with suppress(ClientError), sorting_errors():
+    with suppress(ClientError), client_errors():
         await asyncio.wait_for(connection.close(), CLOSE_S)
 
 
 @asynccontextmanager
 async def connected(url: str) -> AsyncIterator[AbstractConnection]:
     """A connection for one block, which raises ClientError for whatever goes wrong in it."""
-    with sorting_errors():
+    with client_errors():
         connection = await connect(url)
         try:
             yield connection
@@ -41,7 +41,7 @@ async def connected(url: str) -> AsyncIterator[AbstractConnection]:
             await disconnect(connection)
 
 
-async def persist(url: str, work: Callable[[AbstractConnection], Awaitable[NoReturn]]) -> None:
+async def stay_connected(url: str, work: Callable[[AbstractConnection], Awaitable[NoReturn]]) -> None:
     """Does the work on one connection after another, until the broker refuses it."""
     async for attempt in through_outages():
         with attempt:

@@ -13,14 +13,14 @@ from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractIncomingMe
 
 from splitter.client import queues
 from splitter.client.connections import CLOSE_S, through_outages
-from splitter.client.errors import ClientError, OutageError, sorting_errors
+from splitter.client.errors import ClientError, OutageError, client_errors
+from splitter.client.held import Delivery
 from splitter.client.inbox import Inbox
-from splitter.client.parcel import Delivery
-from splitter.client.reading import read_event
+from splitter.client.messages import read_event
 from splitter.jobs.events import Progress, ResultPart
 
 WINDOW = 32  # deliveries fetched ahead of the caller, each of up to 1 MiB
-WORN = 10  # a quorum queue drops a message that has come back 20 times
+RENEW_AFTER = 10  # redeliveries; a quorum queue drops a message that has come back 20 times
 
 logger = logging.getLogger(__name__)
 
@@ -74,24 +74,24 @@ class Consumer:
     async def _until_stuck(self, tag: str) -> None:
         """Returns when a caller waits and the broker will send no more."""
         while not self._ended:
-            if self._unacked[tag] >= WINDOW and self._inbox.starved:
+            if self._unacked[tag] >= WINDOW and self._inbox.caller_waits:
                 return
-            await self._inbox.stirred.wait()
-            self._inbox.stirred.clear()
+            await self._inbox.activity.wait()
+            self._inbox.activity.clear()
         raise OutageError(f"lost the queue {self._queue}")
 
     def _end(self, *_: object) -> None:
         self._ended = True
-        self._inbox.stirred.set()
+        self._inbox.activity.set()
 
     async def _receive(self, message: AbstractIncomingMessage) -> None:
-        with suppress(ClientError), sorting_errors():  # the channel has closed, which `run` sees too
+        with suppress(ClientError), client_errors():  # the channel has closed, which `run` sees too
             if self._ended or await self._renewed(message):
                 return
             # Not `message.ack`, which would keep the body in memory.
             ack = partial(self._ack, message.channel, message.consumer_tag, message.delivery_tag or 0)
             self._unacked[message.consumer_tag] += 1
-            self._inbox.stirred.set()
+            self._inbox.activity.set()
             match read_event(message.body):  # anything else is held until we leave: it may mean something to others
                 case ResultPart() as part:
                     redelivered = bool(message.redelivered)
@@ -103,7 +103,7 @@ class Consumer:
     async def _renewed(self, message: AbstractIncomingMessage) -> bool:
         """Each client that leaves puts back what it held, and a quorum queue counts that against the message."""
         count = message.headers.get(queues.DELIVERY_COUNT)
-        if not isinstance(count, int) or count < WORN:
+        if not isinstance(count, int) or count < RENEW_AFTER:
             return False
         if await queues.renew(self._connection, self._queue, message):
             return True
@@ -112,11 +112,11 @@ class Consumer:
 
     async def _ack(self, channel: aiormq.abc.AbstractChannel, consumer_tag: str | None, delivery_tag: int) -> None:
         self._unacked[consumer_tag] -= 1
-        with suppress(ClientError), sorting_errors():  # it will come again, and be known for a repeat
+        with suppress(ClientError), client_errors():  # it will come again, and be known for a repeat
             await channel.basic_ack(delivery_tag)
 
 
 async def _flush_acks(queue: AbstractQueue, tag: str) -> None:
     """A busy quorum queue forgets the last acks of a channel that closes. A cancel waits for it to catch up."""
-    with suppress(ClientError), sorting_errors():
+    with suppress(ClientError), client_errors():
         await asyncio.wait_for(queue.cancel(tag), CLOSE_S)

@@ -25,7 +25,7 @@ class OutageError(ClientError):
 
 
 @contextmanager
-def sorting_errors() -> Iterator[None]:
+def client_errors() -> Iterator[None]:
     """Lets only ClientError out, and the task's own cancellation."""
     try:
         yield

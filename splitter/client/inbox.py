@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Hashable
 
-from splitter.client.parcel import Delivery, Job, Parcel
+from splitter.client.held import Delivery, HeldResult, Job
 
 # Repeats follow an outage closely. Much later, the same message is an operator's resend, which is wanted.
 REPEAT_S = 600
@@ -14,14 +14,14 @@ REPEAT_S = 600
 class Inbox:
     def __init__(self, whole: bool) -> None:
         self.whole = whole  # whether parts are joined
-        self.stirred = asyncio.Event()  # tells the consumer to look at `starved` again
-        self._parcels: dict[Job, dict[Hashable, Parcel]] = {}
-        self._ready: OrderedDict[Parcel, None] = OrderedDict()  # oldest first
+        self.activity = asyncio.Event()  # tells the consumer to look at `caller_waits` again
+        self._held: dict[Job, dict[Hashable, HeldResult]] = {}
+        self._ready: OrderedDict[HeldResult, None] = OrderedDict()  # oldest first
         self._handled: OrderedDict[Hashable, float] = OrderedDict()  # when, by identity
         self._waiters: dict[Job | None, set[asyncio.Event]] = {}
 
     @property
-    def starved(self) -> bool:
+    def caller_waits(self) -> bool:
         """Whether a caller waits for something that is not here."""
         return any(not event.is_set() for events in self._waiters.values() for event in events)
 
@@ -33,21 +33,21 @@ class Inbox:
         part = delivery.part
         size = part.parts if self.whole else 1
         key = (part.revision, part.parts, delivery.correlation_id) if size > 1 else delivery.identity
-        parcels = self._parcels.setdefault((part.business, part.job_id), {})
-        parcel = parcels.setdefault(key, Parcel(key, delivery, size))
-        parcel.add(delivery)
-        self._offer(parcel)
+        results = self._held.setdefault((part.business, part.job_id), {})
+        held = results.setdefault(key, HeldResult(key, delivery, size))
+        held.add(delivery)
+        self._offer(held)
 
-    def take_oldest(self) -> list[Parcel]:
+    def take_oldest(self) -> list[HeldResult]:
         return self._take([next(iter(self._ready))]) if self._ready else []
 
-    def take_answer(self, job: Job, correlation_id: str | None) -> list[Parcel]:
+    def take_answer(self, job: Job, correlation_id: str | None) -> list[HeldResult]:
         """The best answer to a submit, if one is here, and after it the job's results that it supersedes."""
-        ready = [parcel for parcel in self._of(job) if parcel.ready]
-        answers = [parcel for parcel in ready if parcel.answers(correlation_id)]
+        ready = [held for held in self._of(job) if held.ready]
+        answers = [held for held in ready if held.answers(correlation_id)]
         if not answers:
             return []
-        best = max(answers, key=lambda parcel: (parcel.is_for(correlation_id), parcel.revision))
+        best = max(answers, key=lambda held: (held.is_for(correlation_id), held.revision))
         ready.remove(best)
         return self._take([best, *(old for old in ready if old not in answers or 0 < old.revision <= best.revision)])
 
@@ -55,7 +55,7 @@ class Inbox:
         """Returns when there may be something to take: of this job, or of any."""
         event = asyncio.Event()
         self._waiters.setdefault(job, set()).add(event)
-        self.stirred.set()
+        self.activity.set()
         try:
             await event.wait()
         finally:
@@ -69,49 +69,49 @@ class Inbox:
             for event in self._waiters.get(job, ()):
                 event.set()
 
-    def put_back(self, parcels: list[Parcel]) -> None:
-        for parcel in parcels:
-            parcel.taken = False
-            self._offer(parcel)
-            self._ready.move_to_end(parcel, last=False)
+    def put_back(self, results: list[HeldResult]) -> None:
+        for held in results:
+            held.taken = False
+            self._offer(held)
+            self._ready.move_to_end(held, last=False)
 
-    async def finish(self, parcels: list[Parcel]) -> None:
-        deliveries = [delivery for parcel in parcels for delivery in parcel.deliveries]
-        for parcel in parcels:
-            self._remove(parcel)
+    async def finish(self, results: list[HeldResult]) -> None:
+        deliveries = [delivery for held in results for delivery in held.deliveries]
+        for held in results:
+            self._remove(held)
         for delivery in deliveries:
             self._handled.setdefault(delivery.identity, time.monotonic())
         # In one burst: the parts of a result that is half acked can never be joined again.
         await asyncio.shield(asyncio.gather(*(delivery.ack() for delivery in deliveries)))
 
     def outdate(self, job: Job) -> None:
-        for parcel in self._of(job):
-            parcel.outdated = True
+        for held in self._of(job):
+            held.outdated = True
 
     def disconnected(self) -> None:
         """The broker has taken everything back. What the caller is busy with stays, to gather its redeliveries."""
-        for parcel in [parcel for job in self._parcels for parcel in self._of(job) if not parcel.taken]:
-            self._remove(parcel)
+        for held in [held for job in self._held for held in self._of(job) if not held.taken]:
+            self._remove(held)
 
-    def _of(self, job: Job) -> list[Parcel]:
-        return list(self._parcels.get(job, {}).values())
+    def _of(self, job: Job) -> list[HeldResult]:
+        return list(self._held.get(job, {}).values())
 
-    def _offer(self, parcel: Parcel) -> None:
-        if parcel.ready:
-            self._ready[parcel] = None
-            self.wake(parcel.job, None)
+    def _offer(self, held: HeldResult) -> None:
+        if held.ready:
+            self._ready[held] = None
+            self.wake(held.job, None)
 
-    def _take(self, parcels: list[Parcel]) -> list[Parcel]:
-        for parcel in parcels:
-            parcel.taken = True
-            del self._ready[parcel]
-        return parcels
+    def _take(self, results: list[HeldResult]) -> list[HeldResult]:
+        for held in results:
+            held.taken = True
+            del self._ready[held]
+        return results
 
-    def _remove(self, parcel: Parcel) -> None:
-        self._ready.pop(parcel, None)
-        del self._parcels[parcel.job][parcel.key]
-        if not self._parcels[parcel.job]:
-            del self._parcels[parcel.job]
+    def _remove(self, held: HeldResult) -> None:
+        self._ready.pop(held, None)
+        del self._held[held.job][held.key]
+        if not self._held[held.job]:
+            del self._held[held.job]
 
     def _forget_handled(self) -> None:
         while self._handled and next(iter(self._handled.values())) < time.monotonic() - REPEAT_S:

@@ -8,7 +8,7 @@ from aiormq.exceptions import ChannelClosed
 from yarl import URL
 
 from splitter.client.connections import connect, disconnect, through_outages
-from splitter.client.errors import ClientError, sorting_errors
+from splitter.client.errors import ClientError, client_errors
 
 PATIENCE_S = 60  # outlasts a broker's restart
 
@@ -53,7 +53,7 @@ class Publisher:
             await disconnect(connection)
 
     async def _try(self, key: str, message: Message) -> None:
-        with sorting_errors():
+        with client_errors():
             connection, shared = await self._open()
             try:
                 await self._send(shared, key, message)

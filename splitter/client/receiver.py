@@ -1,4 +1,4 @@
-"""Sets up a business's queue, and lends its results to callers."""
+"""Sets up a business's queue, and hands its results to callers."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -10,11 +10,11 @@ from aiormq.exceptions import ChannelAccessRefused
 
 from splitter.broker.topology import Topology
 from splitter.client import queues
-from splitter.client.connections import connected, persist, stop
+from splitter.client.connections import connected, stay_connected, stop
 from splitter.client.consumer import Consumer
 from splitter.client.errors import ClientError
+from splitter.client.held import HeldResult, Job
 from splitter.client.inbox import Inbox
-from splitter.client.parcel import Job, Parcel
 from splitter.jobs.events import Progress
 
 
@@ -43,32 +43,32 @@ class Receiver:
         if self._inbox:
             self._inbox.outdate(job)
 
-    async def take(self, whole: bool, job: Job | None = None, correlation_id: str | None = None) -> list[Parcel]:
+    async def take(self, whole: bool, job: Job | None = None, correlation_id: str | None = None) -> list[HeldResult]:
         inbox, consuming = self._consume(whole)
         while not consuming.done():
-            if parcels := inbox.take_answer(job, correlation_id) if job else inbox.take_oldest():
-                return parcels
+            if results := inbox.take_answer(job, correlation_id) if job else inbox.take_oldest():
+                return results
             await inbox.changed(job)
         if not consuming.cancelled():
             consuming.result()
         raise ClientError("the client is closed")
 
     @asynccontextmanager
-    async def lending(self, parcels: list[Parcel]) -> AsyncIterator[Parcel]:
+    async def handling(self, results: list[HeldResult]) -> AsyncIterator[HeldResult]:
         """Acks what was taken if the block ends well, and otherwise offers it again."""
         assert self._inbox
         try:
-            yield parcels[0]
+            yield results[0]
         except BaseException:
-            self._inbox.put_back(parcels)
+            self._inbox.put_back(results)
             raise
-        await self._inbox.finish(parcels)
+        await self._inbox.finish(results)
 
     def _consume(self, whole: bool) -> tuple[Inbox, asyncio.Task[None]]:
         """Not before a caller asks: a client that only submits must leave the results to others."""
         if not (self._inbox and self._consuming):
             self._inbox = inbox = Inbox(whole)
-            self._consuming = asyncio.create_task(persist(self._url, lambda each: self._feed(each, inbox)))
+            self._consuming = asyncio.create_task(stay_connected(self._url, lambda each: self._feed(each, inbox)))
             self._consuming.add_done_callback(lambda _: inbox.wake())
         if self._inbox.whole != whole:
             raise ClientError("a client takes either whole results or parts, not both")

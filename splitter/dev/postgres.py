@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from splitter.dev import folders, programs
-from splitter.dev.errors import DevError
 from splitter.dev.ports import HOST
-from splitter.dev.process import Process
+from splitter.dev.process import DevError, Process
 from splitter.dev.server import USER, Server, environment_without
 
 SPECS = ["postgresql 17.*"]

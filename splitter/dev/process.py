@@ -8,8 +8,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from splitter.dev.errors import DevError
-
 START_S = 120  # RabbitMQ needs about 5 s on an idle machine, and far more on a busy one
 STOP_S = 60  # longer than the service's default drain
 POLL_S = 0.05
@@ -17,6 +15,10 @@ LOG_LINES_SHOWN = 20
 
 # Its input closes when we exit, however we exit. It then signals the child's process group, even a paused one.
 WATCHDOG = 'read -r _; kill -s "$1" -- "-$2"; kill -s CONT -- "-$2"'
+
+
+class DevError(Exception):
+    """A program could not be installed or started. The message names the cause."""
 
 
 class Process:

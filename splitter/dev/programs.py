@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from splitter.dev import folders
-from splitter.dev.errors import DevError
+from splitter.dev.process import DevError
 
 
 def install(specs: Sequence[str]) -> Path:

@@ -6,9 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from splitter.dev import folders, programs
-from splitter.dev.errors import DevError
 from splitter.dev.ports import HOST, free_port, is_listening
-from splitter.dev.process import Process
+from splitter.dev.process import DevError, Process
 from splitter.dev.server import USER, Server, environment_without
 
 SPECS = ["rabbitmq-server 4.2.*"]

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from splitter.dev import folders, ports
-from splitter.dev.errors import DevError
-from splitter.dev.process import Process
+from splitter.dev.process import DevError, Process
 
 USER = "splitter"
 

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from splitter.dev import folders, ports
-from splitter.dev.errors import DevError
 from splitter.dev.postgres import Postgres
-from splitter.dev.process import Process
+from splitter.dev.process import DevError, Process
 from splitter.dev.rabbitmq import RabbitMQ
 from splitter.dev.running import Urls
 from splitter.dev.server import kept_secret

@@ -1,37 +1,35 @@
 """One HTTP request, with no retry or redirect, and failures in words that hold no secret."""
 
-import base64
 import logging
 import ssl
-import time
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from email.utils import mktime_tz, parsedate_tz
+from contextlib import closing, contextmanager, suppress
 from functools import cache
-from http.client import responses
-from urllib.parse import unquote_to_bytes
+from gzip import BadGzipFile
+from http.client import HTTPException, HTTPResponse, responses
+from urllib.parse import unquote
 
 import urllib3
 from urllib3 import BaseHTTPResponse, exceptions
+from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from splitter.sources.address import Address
 from splitter.version import __version__
 
-TIMEOUT = urllib3.Timeout(connect=10, read=120)  # of silence; the job's own timeout bounds the whole
+CONNECT_S = 10
+SILENCE_S = 120  # the job's own timeout bounds the whole
 MAX_RETRY_AFTER_S = 24 * 3600
 
 # The first that matches names the cause. The exceptions' own texts may quote the URL or the server.
-CAUSES: dict[type[Exception], str] = {
-    exceptions.NameResolutionError: "the host name was not found",
-    exceptions.NewConnectionError: "the connection was refused, or the host cannot be reached",
-    exceptions.TimeoutError: "the server did not answer in time",
-    exceptions.SSLError: "TLS failed; the certificate may be expired, untrusted or for another host",
-    exceptions.DecodeError: "the compressed body is damaged",
-    zlib.error: "the compressed body is damaged",
-    EOFError: "the compressed body was cut off",
-    exceptions.HTTPError: "the connection broke before the reply was whole",
-    OSError: "the reply was cut off or damaged",
+CAUSES: dict[tuple[type[Exception], ...], str] = {
+    (exceptions.NameResolutionError,): "the host name was not found",
+    (exceptions.NewConnectionError,): "the connection was refused, or the host cannot be reached",
+    (exceptions.TimeoutError, TimeoutError): "the server did not answer in time",
+    (exceptions.SSLError, ssl.SSLError): "TLS failed; the certificate may be expired, untrusted or for another host",
+    (exceptions.DecodeError, zlib.error, BadGzipFile): "the compressed body is damaged",
+    (EOFError,): "the compressed body was cut off",
+    (exceptions.HTTPError, HTTPException, OSError): "the connection broke before the reply was whole",
 }
 
 logging.getLogger("urllib3").setLevel(logging.ERROR)  # below this it logs URLs with their queries
@@ -47,21 +45,22 @@ def request(
 ) -> Iterator[BaseHTTPResponse]:
     """Gives the reply with its body unread. Raises NetworkError, also for a failure while the block reads it."""
     try:
-        with _connect(address) as pool:
-            response = pool.urlopen(
-                method,
-                address.target,
-                body,
-                _all_headers(address, headers),
-                retries=False,
-                redirect=False,
-                preload_content=False,
-                decode_content=False,
-            )
-            with closing(response):
+        with closing(_connection_to(address)) as connection:
+            connection.connect()
+            connection.timeout = SILENCE_S
+            with suppress(ConnectionError):  # a server may answer, and hang up, before it has read the body
+                connection.request(
+                    method,
+                    address.target,
+                    body,
+                    _all_headers(address, headers),
+                    preload_content=False,
+                    decode_content=False,
+                )
+            with closing(connection.getresponse()) as response:
                 yield response
-    except tuple(CAUSES) as error:
-        raise NetworkError(next(cause for kind, cause in CAUSES.items() if isinstance(error, kind))) from None
+    except tuple(kind for kinds in CAUSES for kind in kinds) as error:
+        raise NetworkError(next(cause for kinds, cause in CAUSES.items() if isinstance(error, kinds))) from None
 
 
 def describe(status: int) -> str:
@@ -74,19 +73,32 @@ def may_pass(status: int) -> bool:
 
 def retry_after(response: BaseHTTPResponse) -> float | None:
     """The wait that the server asked for, as seconds or as a date."""
-    value = response.headers.get("Retry-After", "").strip()
     try:
-        seconds = mktime_tz(date) - time.time() if (date := parsedate_tz(value)) else float(value)
-    except (ValueError, OverflowError):
+        return urllib3.Retry(retry_after_max=MAX_RETRY_AFTER_S).get_retry_after(response)
+    except (exceptions.InvalidHeader, ValueError):
         return None
-    return min(max(0.0, seconds), MAX_RETRY_AFTER_S)
 
 
-def _connect(address: Address) -> urllib3.HTTPConnectionPool:
-    """Always a new connection: one kept from an earlier job may have died, and would cost this job a retry."""
+class _FinalResponse(HTTPResponse):
+    """Passes over interim replies, such as 103 Early Hints. The standard library knows only 100."""
+
+    def begin(self) -> None:
+        super().begin()
+        while self.status < 200:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
+
+
+def _connection_to(address: Address) -> HTTPConnection:
+    """No pool: it would rewrite a signed URL's escapes, and keep a connection whose death costs a later job a retry."""
     if address.scheme == "https":
-        return urllib3.HTTPSConnectionPool(address.host, address.port, timeout=TIMEOUT, ssl_context=_tls_context())
-    return urllib3.HTTPConnectionPool(address.host, address.port, timeout=TIMEOUT)
+        connection: HTTPConnection = HTTPSConnection(
+            address.host, address.port, timeout=CONNECT_S, ssl_context=_tls_context()
+        )
+    else:
+        connection = HTTPConnection(address.host, address.port, timeout=CONNECT_S)
+    connection.response_class = _FinalResponse
+    return connection
 
 
 @cache
@@ -101,5 +113,5 @@ def _all_headers(address: Address, extra: Mapping[str, str]) -> dict[str, str]:
     headers |= {name: value for name, value in extra.items() if value.isascii() and value.isprintable()}
     if address.credentials:
         user, _, password = address.credentials.partition(":")
-        headers["Authorization"] = "Basic " + base64.b64encode(unquote_to_bytes(f"{user}:{password}")).decode()
+        headers |= urllib3.make_headers(basic_auth=unquote(f"{user}:{password}", "latin-1"))  # byte for byte
     return headers

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from splitter import cli
-from splitter.client.jobs import MAX_FILE_BYTES
+from splitter.client.messages import MAX_FILE_BYTES
 from tests.client.wire import Wire
 from tests.support.waiting import until
 

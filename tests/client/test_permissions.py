@@ -1,7 +1,7 @@
 import pytest
 
 from splitter.client import Client, ClientError
-from splitter.client.spare_queue import spare_queue
+from splitter.client.queues import spare_queue
 from tests.client.wire import result, waited
 from tests.support.waiting import until
 

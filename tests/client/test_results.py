@@ -239,3 +239,19 @@ def test_progress_comes_on_a_private_queue_and_a_faulty_callback_harms_nothing(w
         wire.note("a", percent)
     until(lambda: percents == [2, 1])
     assert wire.counts() == (0, 0)
+
+
+def test_a_program_may_fork_and_exit_with_a_client_open(wire, namespace):
+    wire.declare_queue()
+    program = """if True:
+        import os, sys
+        from splitter.client import Client
+        client = Client(sys.argv[1], "crm", namespace=sys.argv[2])
+        results = client.results()
+        print(next(results).job_id, flush=True)
+        if os.fork():
+            os.wait()
+    """
+    wire.send(result("a"))
+    done = subprocess.run([sys.executable, "-c", program, wire.url, namespace], capture_output=True, timeout=60)
+    assert (done.returncode, done.stdout) == (0, b"a\n")

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from splitter.client import AsyncClient, Client, ClientError, jobs, publisher
+from splitter.client import AsyncClient, Client, ClientError, messages, publisher
 from splitter.dev.ports import free_port
 
 TRACE = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
@@ -45,7 +45,7 @@ def test_a_malformed_job_is_refused_by_name_before_it_is_sent(connect):
         ("a", {}, {}, "exactly one of"),
         ("a", text, {"priorty": 1}, "priorty: unknown field"),
         ("a", text, {"metadata": {"on": date(2030, 1, 1)}}, "must be JSON"),
-        ("a", {"text": "x" * jobs.MAX_MESSAGE_BYTES}, {}, "too large for one message"),
+        ("a", {"text": "x" * messages.MAX_MESSAGE_BYTES}, {}, "too large for one message"),
     ]:
         with pytest.raises(ValueError, match=cause):
             client.submit(job_id, source, **fields)
@@ -55,7 +55,7 @@ def test_a_malformed_job_is_refused_by_name_before_it_is_sent(connect):
 
 @pytest.mark.usefixtures("own_rabbitmq")  # whose limit is known: 16 MiB
 async def test_a_message_that_the_broker_refuses_fails_no_other(wire, namespace, monkeypatch):
-    monkeypatch.setattr(jobs, "MAX_MESSAGE_BYTES", 2**30)  # as if the broker's limit were below ours
+    monkeypatch.setattr(messages, "MAX_MESSAGE_BYTES", 2**30)  # as if the broker's limit were below ours
     texts = ["small", "x" * (17 * 2**20), *["small"] * 10]
     async with AsyncClient(wire.url, "crm", namespace=namespace) as client:
         submits = [client.submit(str(n), {"text": text}) for n, text in enumerate(texts)]

@@ -6,8 +6,7 @@ import psutil
 import pytest
 
 from splitter.dev import process
-from splitter.dev.errors import DevError
-from splitter.dev.process import Process
+from splitter.dev.process import DevError, Process
 from tests.support.waiting import has_ended, until
 
 PARENT = """

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from splitter.dev import folders, programs
-from splitter.dev.errors import DevError
+from splitter.dev.process import DevError
 
 SMALL = ["bzip2"]
 

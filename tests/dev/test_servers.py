@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from splitter.dev import folders
-from splitter.dev.errors import DevError
 from splitter.dev.ports import is_listening
 from splitter.dev.postgres import Postgres
+from splitter.dev.process import DevError
 from tests.support.servers import query, throwaway
 from tests.support.waiting import until
 

@@ -41,3 +41,8 @@ def test_a_wrong_encoding_is_named():
 def test_nul_and_lone_surrogates_become_spaces():
     assert document(b"Read on\0Monday").text == "Read on Monday"
     assert document("a\ud800b".encode("utf-16", "surrogatepass"), encoding="utf-16").text == "a b"
+
+
+@pytest.mark.parametrize("text", ["BMW 合同", "OTTO,Hamburg", "\x1b[32mPASSED\x1b[0m", "Saved by DOS.\x1a"])
+def test_text_that_opens_like_a_binary_format_or_has_control_characters_is_read(text):
+    assert document(text.encode(), "a.txt").text == text

@@ -108,7 +108,7 @@ def test_an_image_is_a_scanned_page(data):
         (lambda: gzip.compress(b"Hello"), "unsupported_format", "unpack it"),
         (tar, "unsupported_format", "unpack it"),
         (lambda: random.Random(1).randbytes(4000), "unsupported_format", "binary data"),
-        (lambda: bytes(range(32)) * 50, "unsupported_format", "binary data"),
+        (lambda: bytes(range(256)) * 50, "unsupported_format", "binary data"),
         (lambda: b"", "empty", "no bytes"),
     ],
 )

@@ -10,7 +10,6 @@ from contextlib import closing
 from email.utils import formatdate
 
 import pytest
-import urllib3
 
 from splitter.dev import postgres, programs
 from splitter.dev.ports import free_port
@@ -39,8 +38,13 @@ def test_a_download_brings_its_bytes_name_and_type_and_reports_progress(fetch, w
 
 def test_a_signed_query_is_sent_as_it_was_given(fetch, web):
     web.serve("/files/a+b/c")
-    fetch(f"{web.url}/files/a%2Bb/c?sig=a%2Fb%3D&x=1+2")
-    assert web.requests[0].target == "/files/a%2Bb/c?sig=a%2Fb%3D&x=1+2"
+    fetch(f"{web.url}/files/a%2bb/c?sig=a%2fb%3D&x=1+2")
+    assert web.requests[0].target == "/files/a%2bb/c?sig=a%2fb%3D&x=1+2"
+
+
+def test_interim_replies_are_passed_over(fetch, web):
+    rest = b"HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\ntext"
+    assert fetch(web.script("/files/a", Reply(103, NO_LENGTH | {"Link": "</a.css>"}, rest))).data == b"text"
 
 
 def test_the_jobs_headers_are_sent_unless_they_could_break_the_request(fetch, web):
@@ -95,7 +99,7 @@ def test_a_closed_port_is_unavailable(failure):
 
 
 def test_a_server_that_goes_silent_is_unavailable(failure, web, monkeypatch):
-    monkeypatch.setattr(transport, "TIMEOUT", urllib3.Timeout(connect=10, read=0.001))
+    monkeypatch.setattr(transport, "SILENCE_S", 0.001)
     error = failure(web.serve("/files/a", hold=True))
     assert error.code == "source_unavailable"
     assert "in time" in error.message
@@ -103,7 +107,15 @@ def test_a_server_that_goes_silent_is_unavailable(failure, web, monkeypatch):
 
 @pytest.mark.parametrize(
     ("value", "seconds"),
-    [("7", 7), ("0", 0), ("-3", 0), ("nan", 0), ("soon", None), ("9" * 400, 86_400), (formatdate(0, usegmt=True), 0)],
+    [
+        ("7", 7),
+        ("0", 0),
+        ("-3", None),
+        ("nan", None),
+        ("soon", None),
+        ("9" * 400, 86_400),
+        (formatdate(0, usegmt=True), 0),
+    ],
 )
 def test_retry_after_is_passed_on(failure, web, value, seconds):
     assert failure(web.script("/files/a", Reply(503, {"Retry-After": value}))).retry_after == seconds

@@ -9,8 +9,7 @@ import sys
 
 import uvloop
 
-from splitter.dev.errors import DevError
-from splitter.dev.process import interrupt_on_stop_signals
+from splitter.dev.process import DevError, interrupt_on_stop_signals
 
 from . import claims, cost, documents, idle, intake, latency
 from .options import CORES, Options, parse

@@ -1,14 +1,17 @@
-"""Writes a job's message, and refuses here what the service could not answer or the broker would not carry."""
+"""Writes messages to the service and reads its answers. What it or the broker could not take is refused here."""
 
 import base64
+import json
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from splitter.jobs.encoding import compact
+from splitter.jobs.events import Progress, ResultPart
 from splitter.jobs.messages import Address, Submit, explain
 
 MAX_MESSAGE_BYTES = 16 * 2**20  # RabbitMQ's default limit
@@ -19,6 +22,10 @@ _TOO_LARGE = (
 )
 
 Source = Mapping[str, str | None] | Path
+
+_EVENT: TypeAdapter[ResultPart | Progress] = TypeAdapter(Annotated[ResultPart | Progress, Field(discriminator="type")])
+
+logger = logging.getLogger(__name__)
 
 
 class JobFields(TypedDict, total=False):
@@ -64,3 +71,13 @@ def encode(kind: type[BaseModel], message: dict[str, Any]) -> bytes:
     if len(body) > MAX_MESSAGE_BYTES:
         raise ValueError(_TOO_LARGE)
     return body
+
+
+def read_event(body: bytes) -> ResultPart | Progress | None:
+    try:
+        # The faster parsers refuse a lone surrogate, which metadata may echo.
+        return _EVENT.validate_python(json.loads(body))
+    except (ValueError, RecursionError) as error:
+        reason = explain(error) if isinstance(error, ValidationError) else "not JSON"
+        logger.warning("left alone a message that is neither a result nor a progress note: %s", reason)
+        return None

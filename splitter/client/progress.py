@@ -10,15 +10,15 @@ from typing import NoReturn
 from aio_pika.abc import AbstractConnection, AbstractIncomingMessage
 
 from splitter.broker.topology import Topology
-from splitter.client.connections import persist, stop
+from splitter.client.connections import stay_connected, stop
 from splitter.client.errors import ClientError, OutageError
-from splitter.client.reading import read_event
+from splitter.client.messages import read_event
 from splitter.jobs.events import Progress
 
 logger = logging.getLogger(__name__)
 
 
-class Follower:
+class ProgressListener:
     def __init__(
         self, url: str, topology: Topology, business: str, on_progress: Callable[[Progress], object] | None
     ) -> None:
@@ -47,7 +47,7 @@ class Follower:
 
     async def _run(self) -> None:
         with suppress(ClientError):
-            await persist(self._url, self._follow)
+            await stay_connected(self._url, self._follow)
         self._refused = True
         self._settled.set()
 
@@ -67,10 +67,10 @@ class Follower:
 
     def _tell(self, note: Progress) -> None:
         if self._on_progress:
-            shielded(self._on_progress, note)
+            call_safely(self._on_progress, note)
 
 
-def shielded(on_progress: Callable[[Progress], object], note: Progress) -> None:
+def call_safely(on_progress: Callable[[Progress], object], note: Progress) -> None:
     """A fault in the caller's progress bar is no reason to stop taking results."""
     try:
         on_progress(note)

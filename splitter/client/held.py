@@ -23,8 +23,8 @@ class Delivery(NamedTuple):
 
 
 @dataclass(eq=False)
-class Parcel:
-    """A whole result, or a single part."""
+class HeldResult:
+    """A whole result or, for a caller that takes them one by one, a single part."""
 
     key: Hashable
     first: Delivery
