@@ -13,7 +13,7 @@ from splitter.readers.file import MAX_SOURCE_BYTES, File
 from splitter.splitting import engine
 from splitter.splitting.result import Result
 from splitter.splitting.rules.options import OPTIONS
-from splitter.splitting.rules.plan import Plan
+from splitter.splitting.rules.plan import Plan, reader_options
 from splitter.splitting.rules.rulebook import RuleBook
 
 
@@ -36,7 +36,8 @@ def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str 
     _check_names(format=format)
     if not isinstance(text, str):
         raise SplitError("invalid_request", f"`text` must be a str, not {type(text).__name__}; split_file reads files")
-    return engine.split(without_scans(readers.read_string(text, format)), plan)
+    document = readers.read_string(text, format, locations="locations" in reader_options(plan))
+    return engine.split(without_scans(document), plan)
 
 
 split_text.__doc__ = (
@@ -70,7 +71,9 @@ def split_file(
     _check_names(format=format, encoding=encoding)
     if not isinstance(path, str | os.PathLike):
         raise SplitError("invalid_request", f"`path` must be a str or a Path, not {type(path).__name__}")
-    file = File(_read_bytes(Path(path)), filename=Path(path).name, format=format, encoding=encoding)
+    file = File(
+        _read_bytes(Path(path)), filename=Path(path).name, format=format, encoding=encoding, **reader_options(plan)
+    )
     return engine.split(without_scans(readers.read(file)), plan)
 
 

@@ -2,12 +2,14 @@ import doctest
 import hashlib
 import subprocess
 import sys
+from dataclasses import replace
 
 import orjson
 import pytest
 
 import splitter
 from splitter import cli, library
+from splitter.document.model import Document
 
 
 def code_of(call, *arguments, **options):
@@ -23,15 +25,21 @@ def test_a_result():
     chunk = {"index": 0, "text": "# A\r\n\r\nb c", "start": 0, "end": 10, "context": "", "size": 10, "headings": ["A"]}
     assert result == {
         "text": "# A\r\n\r\nb c ",
-        "chunks": [chunk | {"pages": None, "parent": None}],
+        "chunks": [
+            chunk | {"pages": None, "parent": None, "section": None, "locations": None, "new": None, "extra": {}}
+        ],
         "parents": [],
         "warnings": [],
+        "outline": None,
+        "annotations": None,
+        "removed": None,
         "document": {
             "format": "markdown",
             "characters": 11,
             "encoding": None,
             "pages": None,
             "page_starts": None,
+            "pictures": 0,
             "rule": "recursive",
             "splitter_version": splitter.__version__,
         },
@@ -43,6 +51,27 @@ def test_a_file_with_its_format_and_encoding(tmp_path):
     result = splitter.split_file(str(tmp_path / "upload"), format="csv", encoding="gbk")
     assert (result.text.strip(), result.document["rule"]) == ("| 名 | 价 |\n| 茶 | 3 |", "table")
     assert result.document["sha256"] == hashlib.sha256(data).hexdigest()
+
+
+def test_locations_are_given_for_chunks_and_parents(tmp_path):
+    (path := tmp_path / "a.txt").write_text(text := "One.\nTwo.\n\nThree.")
+    options = {"max_size": 6, "parent_size": 12, "locations": True}
+    for result in splitter.split_file(path, **options), splitter.split_text(text, **options):
+        assert [chunk.locations[0]["lines"] for chunk in result.chunks] == [[1, 1], [2, 2], [4, 4]]
+        assert result.parents[0].locations == [{"start": 0, "end": 9, "lines": [1, 2]}]
+
+
+def test_readers_are_given_their_options(monkeypatch):
+    files = []
+    monkeypatch.setattr(library.readers, "read", lambda file: files.append(file) or Document("Hi.", "text"))
+    splitter.split_file(__file__, annotations=True, tracked_changes="reject", ocr="off")
+    assert [(f.locations, f.annotations, f.tracked_changes, f.ocr) for f in files] == [(False, True, "reject", "off")]
+
+
+def test_markdown_is_what_the_processors_left():
+    html = "<h2>Farm</h2><p>Ask a@b.org</p>"
+    result = splitter.split_text(html, "fixed", format="html", processors=["remove_emails"])
+    assert result.markdown().strip() == replace(result, chunks=[]).markdown().strip() == "## Farm\n\nAsk"
 
 
 def test_bad_input(tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from splitter.cli.servers import find_broker
 from splitter.client import Client, ClientError, Result
 from splitter.client.messages import JobFields, check_business, file_source
 from splitter.client.queues import spare_queue
+from splitter.jobs.events import OPTIONAL_LISTS
 
 OWN_BUSINESS = "splitter-submit"
 
@@ -112,4 +113,5 @@ def _collect(client: Client, job_id: str, path: Path, bar: ProgressBar, argument
 
 
 def _split_of(path: Path, result: Result) -> output.Split:
-    return output.Split(path, **result.model_dump(include={"text", "chunks", "parents", "warnings", "document"}))
+    whole = result.model_dump(include={"text", "chunks", "parents", "warnings", "document"}, exclude_unset=True)
+    return output.Split(path, **whole, lists=result.model_dump(include={*OPTIONAL_LISTS}, exclude_unset=True))

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from splitter.jobs.events import Result, ResultPart
+from splitter.jobs.events import OPTIONAL_LISTS, Result, ResultPart
 
 Job = tuple[str, str]  # business and job id
 
@@ -64,10 +64,11 @@ class HeldResult:
 
     def joined(self) -> Result:
         parts = [part for _, part in sorted(self.parts.items())]
-        shared = {name: getattr(parts[0], name) for name in Result.model_fields}
-        whole = {
-            "chunks": [chunk for part in parts for chunk in part.chunks],
-            "parents": [parent for part in parts for parent in part.parents],
-            "text": None if parts[0].text is None else "".join(part.text or "" for part in parts),
+        shared = {name: getattr(parts[0], name) for name in parts[0].model_fields_set}
+        lists = {
+            name: [item for part in parts for item in getattr(part, name)]
+            for name in ("chunks", "parents", *OPTIONAL_LISTS)
+            if shared.get(name) is not None
         }
-        return Result.model_validate(shared | whole)
+        text = None if parts[0].text is None else "".join(part.text or "" for part in parts)
+        return Result.model_validate(shared | lists | {"text": text})

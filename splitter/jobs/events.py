@@ -12,6 +12,9 @@ class _Value(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
 
 
+OPTIONAL_LISTS = ("outline", "annotations", "removed")  # of a result; absent unless an option asks for them
+
+
 class Chunk(_Value):
     """A piece of the document text. A parent has the same fields."""
 
@@ -35,6 +38,14 @@ class Chunk(_Value):
     """Its first and last page or slide, from 1."""
     parent: int | None
     """The `index` of the parent that holds it."""
+    section: int | None = None
+    """With the option `outline`: the index there of the innermost node that holds it, or null if none does."""
+    locations: list[dict[str, Any]] | None = None
+    """With the option `locations`: its stretches, each with `start`, `end` and keys for its place in the source."""
+    new: bool | None = None
+    """With the option `previous`: whether its id is not among them."""
+    extra: dict[str, Any] = Field(default_factory=dict)
+    """What later steps added, such as `embedding`. Absent if they added nothing."""
 
 
 class DocumentInfo(_Value):
@@ -52,6 +63,8 @@ class DocumentInfo(_Value):
     """How many pages or slides it has."""
     page_starts: list[int] | None
     """The offset at which each page begins. Only the first part has it."""
+    pictures: int = 0
+    """How many pictures in a PDF, a Word file or slides were not read."""
     rule: str
     """The rule that cut it. For `auto`, the one that was chosen."""
     splitter_version: str
@@ -89,6 +102,12 @@ class Result(_Event):
     """In document order."""
     parents: list[Chunk]
     """The larger chunks that the option `parent_size` asks for."""
+    outline: list[dict[str, Any]] | None = None
+    """With the option `outline`: headings and provisions, as `number`, `title`, `level`, `parent`, `start`, `end`."""
+    annotations: list[dict[str, Any]] | None = None
+    """With the option `annotations`: changes, comments and notes, as `kind`, `text`, `author`, `start`, `end`."""
+    removed: list[str] | None = None
+    """With the option `previous`: those of its ids that no chunk has now."""
     text: str | None
     """The document text, if the job set `include_text`."""
     document: DocumentInfo | None
@@ -102,7 +121,7 @@ class Result(_Event):
 
 
 class ResultPart(Result):
-    """One message of a result. It holds a share of `chunks`, `parents` and `text`, and the other fields in full."""
+    """One message of a result. It holds a share of `text` and of each list but `warnings`, and the rest in full."""
 
     type: Literal["result"]
     part: int = Field(ge=1)

@@ -34,6 +34,7 @@ class Content(NamedTuple):
     text: str | None = None
     document: Mapping[str, Any] | None = None
     warnings: Sequence[object] = ()
+    lists: Mapping[str, Sequence[object]] = {}  # those that options asked for, shared out as the chunks are
 
 
 class OutboundResult(NamedTuple):
@@ -82,7 +83,7 @@ def encode_parts(envelope: Envelope, content: Content) -> list[bytes]:
 
 
 class _Load(dict[str, list[bytes]]):
-    """The encoded pieces of `chunks`, `parents` and `text` that one part carries."""
+    """The encoded pieces of the lists and of `text` that one part carries."""
 
     def __missing__(self, field: str) -> list[bytes]:
         return self.setdefault(field, [])
@@ -101,6 +102,7 @@ def _fields(envelope: Envelope, status: str, content: Content, failure: Failure 
         "chunk_count": len(content.chunks),
         "chunks": [],
         "parents": [],
+        **dict.fromkeys(content.lists, ()),
         "text": None if content.text is None else "",
         "document": content.document,
         "warnings": content.warnings,
@@ -114,10 +116,10 @@ def _room(fields: dict[str, Any]) -> int:
 
 
 def _pieces(content: Content) -> Iterator[tuple[str, bytes]]:
-    for field, chunks in ("chunks", content.chunks), ("parents", content.parents):
-        for chunk in chunks:
+    for field, items in ("chunks", content.chunks), ("parents", content.parents), *content.lists.items():
+        for item in items:
             # The copy is exact; orjson's own buffer has kilobytes to spare, which adds up over many chunks.
-            yield field, bytes(memoryview(orjson.dumps(chunk)))
+            yield field, bytes(memoryview(orjson.dumps(item)))
     text = content.text or ""
     for start in range(0, len(text), _TEXT_SLICE):
         yield "text", orjson.dumps(text[start : start + _TEXT_SLICE])[1:-1]

@@ -1,6 +1,7 @@
 """A document and a plan in, a result out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from operator import itemgetter
 from typing import Any
 
 from splitter.document.errors import SplitError
@@ -42,11 +43,17 @@ def split(
     headings = layout.document.headings
     outline = Outline(document.text, headings) if headings else None
     pieces = _cut(layout, outline, plan, max_bytes, progress)
-    maker = ChunkMaker(document, outline, max_bytes)
+    maker = ChunkMaker(document, outline, max_bytes, located=plan["locations"])
     chunks = maker.make(pieces)
     parents = maker.make(_parents(chunks, pieces, layout, plan)) if "parent_size" in plan else []
     chunks, parents = processors.select(chunks, parents, plan["processors"])
-    return Result(document.text, chunks, parents, list(layout.document.warnings), _describe(document, plan))
+    warnings = list(layout.document.warnings)
+    result = Result(document.text, chunks, parents, warnings, _describe(document, plan), _structure=document)
+    if plan["annotations"]:
+        result.annotations = [annotation._asdict() for annotation in sorted(document.annotations, key=itemgetter(0))]
+    if "previous" in plan:
+        _compare(result, plan["previous"])
+    return result
 
 
 def prepare(plan: Plan) -> None:
@@ -94,6 +101,13 @@ def _parents(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Pla
     return parents
 
 
+def _compare(result: Result, previous: Collection[str]) -> None:
+    held = set(previous)
+    for chunk in result.chunks + result.parents:
+        chunk.new = chunk.id not in held
+    result.removed = sorted(held - {chunk.id for chunk in result.chunks})
+
+
 def _describe(document: Document, plan: Plan) -> dict[str, Any]:
     return {
         "format": document.format,
@@ -102,6 +116,7 @@ def _describe(document: Document, plan: Plan) -> dict[str, Any]:
         "encoding": document.encoding,
         "pages": None if document.page_starts is None else len(document.page_starts),
         "page_starts": document.page_starts,
+        "pictures": len(document.pictures),
         "rule": plan["rule"],
         "splitter_version": __version__,
     }

@@ -1,9 +1,10 @@
 """What a split gives back."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, field
 from typing import Any
 
-from splitter.document.model import Notice
+from splitter.document.markdown import markdown
+from splitter.document.model import Document, Notice
 
 
 @dataclass(slots=True)
@@ -28,9 +29,17 @@ class Chunk:
     """Its first and last page or slide, from 1, if the document has pages."""
     parent: int | None
     """The index in `result.parents` of the chunk around it, if `parent_size` was set."""
+    section: int | None = None
+    """With `outline`: the index in `result.outline` of the innermost node that holds it, if any does."""
+    locations: list[dict[str, Any]] | None = None
+    """With `locations`: where its stretches are in the source. Each has `start`, `end` and its format's keys."""
+    new: bool | None = None
+    """With `previous`: whether its id is not among them."""
+    extra: dict[str, Any] = field(default_factory=dict)
+    """What a job's later steps add, such as `embedding`."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Result:
     """A document and its chunks."""
 
@@ -42,4 +51,55 @@ class Result:
     warnings: list[Notice]
     """Each has a `code` and a `message`."""
     document: dict[str, Any]
-    """`format`, `characters`, `sha256`, `encoding`, `pages`, `page_starts`, `rule` and `splitter_version`."""
+    """`format`, `characters`, `sha256`, `encoding`, `pages`, `page_starts`, `pictures`, `rule`, `splitter_version`."""
+    outline: list[dict[str, Any]] | None = None
+    """With `outline`: each heading and provision, as `number`, `title`, `level`, `parent`, `start` and `end`."""
+    annotations: list[dict[str, Any]] | None = None
+    """With `annotations`: each change, comment and note, as `kind`, `text`, `author`, `start` and `end`."""
+    removed: list[str] | None = None
+    """With `previous`: those of its ids that no chunk has now."""
+    _structure: InitVar[Document | None] = None  # not a field, so that `asdict(result)` stays plain data
+
+    def __post_init__(self, structure: Document | None) -> None:
+        vars(self)["_structure"] = structure  # under its own name, where `dataclasses.replace` looks for it
+
+    def markdown(self) -> str:
+        """The text with its headings, tables and code marked."""
+        return markdown(vars(self)["_structure"] or Document(self.text, "text"))
+
+
+def optional_lists(result: Result) -> dict[str, list[Any]]:
+    """Those that were asked for, by name."""
+    lists = {"outline": result.outline, "annotations": result.annotations, "removed": result.removed}
+    return {name: items for name, items in lists.items() if items is not None}
+
+
+def plain_chunks(result: Result) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The chunks and the parents, as they are sent and printed."""
+    with_section = result.outline is not None
+    return [_plain(one, with_section) for one in result.chunks], [_plain(one, with_section) for one in result.parents]
+
+
+def _plain(chunk: Chunk, with_section: bool) -> dict[str, Any]:
+    """What was not asked for is left out. A `section` that was asked for may still be None."""
+    fields = {
+        "index": chunk.index,
+        "id": chunk.id,
+        "text": chunk.text,
+        "start": chunk.start,
+        "end": chunk.end,
+        "context": chunk.context,
+        "size": chunk.size,
+        "headings": chunk.headings,
+        "pages": chunk.pages,
+        "parent": chunk.parent,
+    }
+    if with_section:
+        fields["section"] = chunk.section
+    if chunk.locations is not None:
+        fields["locations"] = chunk.locations
+    if chunk.new is not None:
+        fields["new"] = chunk.new
+    if chunk.extra:
+        fields["extra"] = chunk.extra
+    return fields

@@ -8,6 +8,7 @@ from splitter.splitting.packing.pieces import Piece
 MAX_RESULT_BYTES = 512 * 2**20
 MAX_CHUNKS = 1_000_000
 FIELD_BYTES = 160  # what a chunk's names, numbers and id take as JSON
+LOCATION_BYTES = 24  # the least that a location takes
 
 # Chunks of one character, or ones that overlap almost wholly, outweigh their text many times over. A sample of them
 # shows that, and only a short text is then cut to its end.

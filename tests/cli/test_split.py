@@ -21,6 +21,11 @@ HOSTILE = (
 )
 
 
+def asked_for(fields):
+    optional = ("section", "locations", "new", "extra", "outline", "annotations", "removed")
+    return {name: value for name, value in fields.items() if name not in optional}
+
+
 @pytest.fixture
 def document(tmp_path):
     (path := tmp_path / "a.md").write_text(TEXT)
@@ -39,12 +44,24 @@ def test_a_pipe_gets_a_chunk_a_line(split, document):
     status, out, err = split(document, "--max-size", "20", "--overlap", "5")
     chunks = splitter.split_file(document, max_size=20, overlap=5).chunks
     assert (status, err) == (0, "") and len(chunks) > 2
-    assert list(map(json.loads, out.splitlines())) == list(map(asdict, chunks))
+    assert list(map(json.loads, out.splitlines())) == [asked_for(asdict(chunk)) for chunk in chunks]
 
 
 def test_json_is_the_whole_result(split, document):
     _, out, _ = split(document, "--to", "JSON", "--max-size", "20", "-o", "parent_size=40")
-    assert json.loads(out) == asdict(splitter.split_file(document, max_size=20, parent_size=40))
+    whole = asked_for(asdict(splitter.split_file(document, max_size=20, parent_size=40)))
+    assert json.loads(out) == whole | {name: list(map(asked_for, whole[name])) for name in ("chunks", "parents")}
+
+
+def test_json_has_what_options_ask_for(split, document):
+    result = json.loads(split(document, "--to", "json", "-o", "locations", "-o", "annotations", "-o", "previous=x")[1])
+    assert (result["annotations"], result["removed"], "outline" in result) == ([], ["x"], False)
+    assert [(chunk["new"], chunk["locations"][0]["lines"][0]) for chunk in result["chunks"]] == [(True, 1)]
+
+
+def test_the_document_as_markdown(split, tmp_path):
+    (path := tmp_path / "a.html").write_text("<h1>Farm</h1><p>Hens lay.</p>")
+    assert split(path, "--to", "markdown") == (0, "# Farm\n\nHens lay.\n", "")
 
 
 def test_a_rule_file_a_format_and_an_encoding_are_used(split, tmp_path):

@@ -67,12 +67,14 @@ def test_real_results_and_notes_have_exactly_the_models_fields(site):
     crm = site.business()
     text = {"text": "# Title\n\n" + "Some words of a long document. " * 15_000, "format": "markdown"}
     crm.submit("parts", text, options={"parent_size": 3000}, include_text=True, progress=True, metadata={"n": [1]})
+    crm.submit("more", "# A\n\nB.", options={"outline": True, "annotations": True, "locations": True, "previous": []})
     crm.submit("failed", " ", progress=True)
     crm.submit("rejected", priority=10)
     crm.cancel("cancelled")
     crm.submit("cancelled")
     statuses = [crm.result(job_id)["status"] for job_id in ("parts", "failed", "rejected", "cancelled")]
     assert statuses == ["succeeded", "failed", "rejected", "cancelled"] and len(crm.parts["parts"]) > 1
+    assert crm.outcome("more") == "succeeded"
     crm.until(lambda: crm.notes["parts"])
 
     parts = [message.body for messages in crm.parts.values() for message in messages]
@@ -81,4 +83,4 @@ def test_real_results_and_notes_have_exactly_the_models_fields(site):
         schema = validator(name)
         for body in bodies:
             schema.validate(body)
-            assert model.model_validate(body, strict=True).model_dump() == body
+            assert model.model_validate(body, strict=True).model_dump(exclude_unset=True) == body

@@ -42,3 +42,12 @@ def test_only_a_chunk_that_is_alone_may_overfill_a_part():
     huge = "x" * MAX_PART_BYTES
     parts = [json.loads(body) for body in encode_parts(ENVELOPE, Content(["a", huge, "b"]))]
     assert [(part["chunks"], part["text"]) for part in parts] == [(["a"], None), ([huge], None), (["b"], None)]
+
+
+def test_further_lists_are_shared_out_and_stand_in_every_part():
+    lists = {"removed": [f"{n:032}" for n in range(100_000)], "annotations": []}
+    bodies = encode_parts(ENVELOPE, Content(["a"], lists=lists))
+    parts = [json.loads(body) for body in bodies]
+    assert len(parts) == 4 and max(map(len, bodies)) <= MAX_PART_BYTES
+    assert {name: [item for part in parts for item in part[name]] for name in lists} == lists
+    assert "outline" not in parts[0]

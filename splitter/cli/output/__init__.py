@@ -10,13 +10,13 @@ from splitter.cli.output.split import Split
 __all__ = ["Split", "add_form_argument", "complain", "show"]
 
 
-def add_form_argument(parser: argparse.ArgumentParser) -> None:
+def add_form_argument(parser: argparse.ArgumentParser, *, markdown: bool = False) -> None:
     parser.add_argument(
         "--to",
         type=str.lower,
-        choices=["text", "jsonl", "json", "html"],
+        choices=["text", "jsonl", "json", "html", *(["markdown"] if markdown else [])],
         help="text to read (the default on a terminal), a chunk a line (the default elsewhere), one JSON object, "
-        "or a page that shows where the cuts fall",
+        f"{'the whole document as Markdown, ' if markdown else ''}or a page that shows where the cuts fall",
     )
 
 
@@ -33,9 +33,12 @@ def show(split: Split, form: str | None, *, label: bool = False) -> None:
         from splitter.cli.output.preview import render
 
         sys.stdout.buffer.writelines(piece.encode() for piece in render(split))
+    elif form == "markdown":
+        text = (split.text or "").rstrip("\n") + "\n"
+        sys.stdout.buffer.write((harmless(text) if sys.stdout.isatty() else text).encode())
     elif form == "json":
         whole = {field: getattr(split, field) for field in ("text", "chunks", "parents", "warnings", "document")}
-        sys.stdout.buffer.write(harmless_json(labels | whole))
+        sys.stdout.buffer.write(harmless_json(labels | whole | dict(split.lists)))
     else:
         sys.stdout.buffer.writelines(harmless_json(labels | chunk) for chunk in split.chunks)
     sys.stdout.flush()

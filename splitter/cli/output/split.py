@@ -3,7 +3,7 @@
 import os
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ class Split:
     parents: Sequence[Chunk]
     warnings: Sequence[Mapping[str, Any]]
     document: Mapping[str, Any]
+    lists: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # those that options asked for, by name
 
     @property
     def name(self) -> str:
@@ -28,6 +29,8 @@ class Split:
         facts = [_counted(len(self.chunks), "chunk")]
         if self.parents:
             facts.append(_counted(len(self.parents), "parent"))
+        if "removed" in self.lists:
+            facts.append(f"{sum(chunk['new'] for chunk in self.chunks):,} new, {len(self.lists['removed']):,} removed")
         if sizes := [chunk["size"] for chunk in self.chunks]:
             facts.append(f"size {min(sizes):,} to {max(sizes):,}, median {statistics.median_low(sizes):,}")
         return [*facts, f"rule {self.document['rule']}", f"read as {self.document['format']}"]
@@ -40,6 +43,8 @@ def facts_of(chunk: Chunk) -> list[str]:
         facts.append(f"page {first}" if first == last else f"pages {first}-{last}")
     if chunk["parent"] is not None:
         facts.append(f"parent {chunk['parent']}")
+    if chunk.get("new"):
+        facts.append("new")
     return facts
 
 

@@ -17,6 +17,8 @@ from splitter.jobs.results import Content, encode_parts
 from splitter.readers import File, converted
 from splitter.sources.allow_list import AllowList
 from splitter.splitting import engine
+from splitter.splitting.result import optional_lists, plain_chunks
+from splitter.splitting.rules.plan import reader_options
 from splitter.workers.protocol import Order, Progress, Scanned, Setup, Suspended
 
 
@@ -37,7 +39,7 @@ class Task:
         if self._order.answer is not None:
             return self._split(self._resume(json.loads(self._order.answer)))
         document, file = self._read()
-        if file and document.scanned_pages and self._setup.converter_url:
+        if file and document.scanned_pages and file.ocr != "off" and self._setup.converter_url:
             return self._suspend(document, file, self._setup.converter_url)
         del file  # its bytes would stay in memory all through the split
         return self._split(converted.without_scans(document))
@@ -47,8 +49,9 @@ class Task:
         if "text" in source:
             self._report(Stage.READING)
             _check_hash(source, lambda: source["text"].encode(errors="surrogatepass"))
-            limit = self._setup.max_source_bytes
-            return readers.read_string(source["text"], source.get("format"), source.get("filename"), limit), None
+            limit, locations = self._setup.max_source_bytes, "locations" in reader_options(self._order.plan)
+            format, filename = source.get("format"), source.get("filename")
+            return readers.read_string(source["text"], format, filename, limit, locations=locations), None
         file = self._fetch(source)
         _check_hash(source, lambda: file.data)
         self._report(Stage.READING)
@@ -75,6 +78,7 @@ class Task:
             source.get("encoding"),
             self._setup.max_source_bytes,
             partial(self._report, Stage.READING),
+            **reader_options(self._order.plan),
         )
 
     def _suspend(self, document: Document, file: File, url: str) -> Suspended:
@@ -98,9 +102,8 @@ class Task:
         self._report(Stage.SPLITTING)
         result = engine.split(document, order.plan, max_bytes=limit, progress=partial(self._report, Stage.SPLITTING))
         text = result.text if order.include_text else None
-        parts = encode_parts(
-            order.envelope, Content(result.chunks, result.parents, text, result.document, result.warnings)
-        )
+        content = Content(*plain_chunks(result), text, result.document, result.warnings, optional_lists(result))
+        parts = encode_parts(order.envelope, content)
         if (size := sum(map(len, parts))) > limit:
             raise SplitError("too_large", f"the result is {size:,} bytes, over the limit of {limit:,}")
         return parts

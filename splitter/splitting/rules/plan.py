@@ -6,6 +6,8 @@ from typing import Annotated, Any, cast
 from splitter.splitting.rules.options import DEFAULTS, OPTIONS, HeadingPattern, Options
 from splitter.splitting.rules.values import HEADINGS, PATTERN, RULE_BY_FORMAT, STRING, Kind
 
+_FOR_READERS = ("locations", "annotations", "tracked_changes", "ocr")
+
 
 class RuleKeys(Options, total=False):
     """Besides the options, what only a rule file may set."""
@@ -35,6 +37,12 @@ def for_format(plan: Plan, format: str) -> Plan:
     """The plan that a document of this format is cut by, with every default filled in."""
     changed = {**plan, **plan.get("formats", {}).get(format, {})}
     return cast(Plan, DEFAULTS | {key: value for key, value in changed.items() if value is not None})
+
+
+def reader_options(plan: Plan) -> dict[str, Any]:
+    """The options that a `File` takes. Its format is not known yet, so what any format's rule asks for counts."""
+    plans: list[Mapping[str, Any]] = [plan, *plan.get("formats", {}).values()]
+    return {name: keys[name] for keys in plans for name in _FOR_READERS if keys.get(name)}
 
 
 def patterns_in(keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
