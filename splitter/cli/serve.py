@@ -8,7 +8,6 @@ from splitter.cli.errors import CommandError
 from splitter.service import logs
 from splitter.service.process import serve
 from splitter.settings import SettingError, Settings, load
-from splitter.splitting.rules.rulebook import RuleBook
 from splitter.store.schema import MigrationError
 
 
@@ -22,8 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     try:
         settings = load(Settings)
-        rules = RuleBook.load(settings.rules_dir) if settings.rules_dir else RuleBook.load()
         logs.configure(settings.log_format, settings.log_level)
-        uvloop.run(serve(settings, rules))
+        uvloop.run(serve(settings))
     except (SettingError, MigrationError) as error:
         raise CommandError(str(error)) from None

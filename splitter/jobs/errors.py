@@ -7,7 +7,7 @@ class UnavailableError(SplitError):
     """A source or the converter cannot serve us now. `retry_after` is the wait that it asked for, in seconds."""
 
     def __init__(self, code: str, message: str, retry_after: float | None = None) -> None:
-        super().__init__(code, message)
+        super().__init__(code, message, retry=True)
         self.retry_after = retry_after
 
 

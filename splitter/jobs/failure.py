@@ -8,15 +8,17 @@ MAX_BACK_OFF_S = 300
 MAX_RETRY_AFTER_S = 3600  # a server may ask for more patience than our own back-off has, but not for days
 
 # How often a fault that may pass is retried, unless the job says. Fifteen retries outlast a 40-minute outage.
-UNAVAILABLE = ("source_unavailable", "converter_unavailable")
-DEFAULT_RETRIES = dict.fromkeys(UNAVAILABLE, 15)
-DEFAULT_RETRIES |= dict.fromkeys(("timeout", "worker_crashed", "callback_timeout", "internal"), 3)
+RETRIES = 3
+OUTAGE_RETRIES = 15
+OUTAGES = ("source_unavailable", "converter_unavailable")
+PASSING_CODES = (*OUTAGES, "timeout", "worker_crashed", "callback_timeout", "internal")  # of those that we raise
 
 
 @dataclass(slots=True)
 class Failure:
     code: str
     message: str
+    retry: bool = False  # the fault may pass
     retry_after_s: float | None = None  # the wait that the other side asked for
 
     def __post_init__(self) -> None:

@@ -24,6 +24,8 @@ class Status(StrEnum):
 LIVE = (Status.WAIT, Status.RUNNING, Status.SUSPENDED, Status.RETRY_WAIT)
 ENDED = (Status.SUCCEEDED, Status.FAILED, Status.CANCELLED)
 
+Run = tuple[int, int]  # a job's id and run number, which name one claim of it
+
 
 @dataclass(frozen=True)
 class JobSpec:
@@ -74,6 +76,10 @@ class Job:
     answered: bool  # by the converter
     spec: JobSpec
     outages: int = 0  # the failures in which a source or the converter was unavailable
+
+    @property
+    def current_run(self) -> Run:
+        return self.id, self.run
 
     @property
     def token(self) -> str:

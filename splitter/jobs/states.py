@@ -1,4 +1,4 @@
-"""The state machine: which status may follow which, and where each outcome takes a job.
+"""Where each outcome takes a job. docs/architecture.md has the diagram.
 
 The store writes a `Move` only if the job still has the status and the run that the move was decided on, so of two
 moves that race, the first to commit wins.
@@ -6,20 +6,9 @@ moves that race, the first to commit wins.
 
 from dataclasses import dataclass
 
-from splitter.jobs.failure import DEFAULT_RETRIES, UNAVAILABLE, Failure, back_off
+from splitter.jobs.failure import OUTAGE_RETRIES, OUTAGES, RETRIES, Failure, back_off
 from splitter.jobs.job import Job, Status
 from splitter.jobs.results import OutboundResult, empty_result
-
-# A trigger would cost every write, so tests hold the store to this table, and the docs' diagram too.
-NEXT: dict[Status, set[Status]] = {
-    Status.WAIT: {Status.RUNNING, Status.CANCELLED},
-    Status.RUNNING: set(Status) - {Status.RUNNING},
-    Status.SUSPENDED: {Status.WAIT, Status.RETRY_WAIT, Status.FAILED, Status.CANCELLED},
-    Status.RETRY_WAIT: {Status.WAIT, Status.CANCELLED},
-    Status.SUCCEEDED: set(),
-    Status.FAILED: {Status.WAIT},
-    Status.CANCELLED: {Status.WAIT},
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +26,7 @@ def succeed(job: Job, result: OutboundResult) -> Move:
 
 def fail(job: Job, failure: Failure) -> Move:
     """To a retry while the fault may pass and one is left, else to the end."""
-    if _has_a_retry(job, failure.code):
+    if failure.retry and _has_a_retry(job, failure.code):
         return Move(job, Status.RETRY_WAIT, back_off(job.failures, failure.retry_after_s), failure)
     return Move(job, Status.FAILED, failure=failure, result=empty_result(job.envelope, Status.FAILED, failure))
 
@@ -64,16 +53,14 @@ def cancel(job: Job) -> Move:
 def expire(job: Job) -> Move:
     """The job's lease, or the deadline for its callback, has passed."""
     if job.status is Status.SUSPENDED:
-        return fail(job, Failure("callback_timeout", "the converter did not answer in time"))
-    move = fail(job, Failure("worker_crashed", "the instance that ran the job stopped renewing its lease"))
+        return fail(job, Failure("callback_timeout", "the converter did not answer in time", retry=True))
+    move = fail(job, Failure("worker_crashed", "the instance that ran the job stopped renewing its lease", retry=True))
     # The lease was back-off enough.
     return Move(job, Status.WAIT, failure=move.failure) if move.to is Status.RETRY_WAIT else move
 
 
 def _has_a_retry(job: Job, code: str) -> bool:
     """The two defaults are counted apart, so that waiting out an outage leaves the retries for a crash."""
-    if code not in DEFAULT_RETRIES:
-        return False
     if job.spec.max_retries is not None:
         return job.failures < job.spec.max_retries
-    return (job.outages if code in UNAVAILABLE else job.failures - job.outages) < DEFAULT_RETRIES[code]
+    return job.outages < OUTAGE_RETRIES if code in OUTAGES else job.failures - job.outages < RETRIES

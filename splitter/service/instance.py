@@ -5,27 +5,30 @@ import logging
 import os
 import secrets
 import socket
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
 from contextlib import suppress
 from functools import partial
 
 from splitter.broker.consumer import Consumer
 from splitter.broker.publisher import Publisher
 from splitter.broker.topology import Topology
+from splitter.handlers.base import Handler
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
+from splitter.service.completer import Completer
 from splitter.service.fairness import BusinessLimits
 from splitter.service.intake import Intake
 from splitter.service.loops import upkeep
 from splitter.service.loops.leases import keep_leases
 from splitter.service.loops.reaper import Reaper
 from splitter.service.loops.supervisor import Supervisor
+from splitter.service.quick_groups import QuickGroups
 from splitter.service.relay import Relay
 from splitter.service.reports import Reports
-from splitter.service.runner import Attempts
+from splitter.service.runner import Runner
+from splitter.service.runs import Runs
 from splitter.service.screening import Screening
 from splitter.settings import Settings
-from splitter.splitting.rules.rulebook import RuleBook
 from splitter.store import instances, schema
 from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
 from splitter.web.context import Context
@@ -38,7 +41,7 @@ STEP_TIMEOUT_S = 2  # for each step of a stop that needs a server, which may be 
 
 
 class Instance:
-    def __init__(self, settings: Settings, rules: RuleBook) -> None:
+    def __init__(self, settings: Settings, handlers: Mapping[str, Handler]) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(3)}"
         self._settings = settings
         self._serving = False
@@ -54,16 +57,25 @@ class Instance:
         self._consumer = Consumer(settings.amqp_url, topology)
         self._publisher = Publisher(settings.amqp_url, topology)
         self._relay = Relay(self._database, self._publisher)
-        self._reports = Reports(self._publisher, self._relay)
-        self._pools = {name: _pool(settings, name) for name, slots in settings.capacity.items() if slots}
-        attempts = Attempts(self._for_payloads, self._pools, self._reports, settings.callback_timeout_s)
-        limits = BusinessLimits(settings.business_limits)
-        self._admission = AdmissionQueue(
-            self._database, settings.capacity, limits, attempts, self._reports, self.name, settings.lease_s
+        reports = Reports(self._publisher)
+        self._pools = {
+            name: _pool(settings, name, handlers[name]) for name, slots in settings.capacity.items() if slots
+        }
+        self._admission = AdmissionQueue(settings.capacity, BusinessLimits(settings.business_limits))
+        runner = Runner(self._for_payloads, self._pools, reports, settings.callback_timeout_s)
+        self._runs = Runs(self._admission, runner, QuickGroups(handlers))
+        self._completer = Completer(
+            self._database, self._admission, self._runs, self._relay, reports, self.name, settings.lease_s
         )
-        screening = Screening(settings, rules)
         self._intake = Intake(
-            self._database, self._consumer, self._publisher, screening, self._admission, self._reports
+            self._database,
+            self._consumer,
+            self._publisher,
+            Screening(settings, handlers),
+            self._admission,
+            self._completer,
+            self._relay,
+            reports,
         )
 
     def web_context(self) -> Context:
@@ -78,19 +90,21 @@ class Instance:
             has_broker=lambda: self._consumer.connected and self._publisher.connected,
             render_metrics=metrics.Exporter(self._for_web, self._settings.capacity).render,
             look_for_work=self._admission.fire_start_events,
-            report_moves=self._reports.moved,
+            report_moves=self._completer.follow_up,
         )
 
     async def boot(self) -> None:
         """Waits for the database. The broker's loops wait for the broker."""
         await schema.migrate(self._database)
         settings, start = self._settings, self._supervisor.start
-        reaper = Reaper(self._database, self._admission, self._reports, settings.lease_s, settings.callback_timeout_s)
+        reaper = Reaper(
+            self._database, self._admission, self._runs, self._completer, settings.lease_s, settings.callback_timeout_s
+        )
         start("consumer", self._consumer.run)
         start("intake", self._intake.run)
-        start("admission", self._admission.run)
+        start("admission", self._completer.run)
         start("poll", self._admission.poll)
-        start("leases", partial(keep_leases, self._for_leases, self._admission, settings.lease_s))
+        start("leases", partial(keep_leases, self._for_leases, self._runs, settings.lease_s))
         start("relay", self._relay.run)
         start("publisher", self._publisher.run)
         start("reaper", reaper.run)
@@ -107,12 +121,12 @@ class Instance:
     async def drain(self, hurry: Awaitable[object]) -> None:
         """Lets running jobs finish until the deadline or until `hurry`, and hands back the rest."""
         self._serving = False
-        log.info("draining %d running jobs", len(self._admission.running))
-        empty, hurried = asyncio.create_task(self._admission.close()), asyncio.ensure_future(hurry)
+        log.info("draining %d running jobs", len(self._runs.leased()))
+        empty, hurried = asyncio.create_task(self._completer.drain()), asyncio.ensure_future(hurry)
         await _briefly(self._intake.between_batches.acquire())
         await self._supervisor.stop("intake", "consumer")
         await asyncio.wait([empty, hurried], timeout=self._settings.drain_s, return_when=asyncio.FIRST_COMPLETED)
-        self._admission.stop_runs(list(self._admission.running))
+        self._runs.stop(self._runs.leased())
         await _briefly(empty)
         await _briefly(self._relay.close())
         await self._supervisor.stop("presence")
@@ -126,9 +140,10 @@ class Instance:
         await _briefly(asyncio.gather(*(database.engine.dispose() for database in databases), return_exceptions=True))
 
 
-def _pool(settings: Settings, task_type: str) -> Pool:
+def _pool(settings: Settings, task_type: str, handler: Handler) -> Pool:
     setup = Setup(
         f"splitter worker {task_type}",
+        handler.function,
         settings.allowed_sources,
         settings.s3_instance_credentials,
         settings.converter_url,

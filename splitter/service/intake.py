@@ -14,9 +14,11 @@ from splitter.jobs.messages import Callback
 from splitter.jobs.results import Part, empty_result
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
+from splitter.service.completer import Completer
+from splitter.service.relay import Relay
 from splitter.service.reports import Reports
 from splitter.service.screening import Cancel, DeadLetter, Rejection, Screened, Screening, reject_duplicate
-from splitter.store import cancels, conversions, outbox, submissions
+from splitter.store import answers, cancels, outbox, submissions
 from splitter.store.database import Database
 from splitter.store.submissions import Reception
 
@@ -31,6 +33,8 @@ class Intake:
         publisher: Publisher,
         screening: Screening,
         admission: AdmissionQueue,
+        completer: Completer,
+        relay: Relay,
         reports: Reports,
     ) -> None:
         self._database = database
@@ -38,6 +42,8 @@ class Intake:
         self._publisher = publisher
         self._screening = screening
         self._admission = admission
+        self._completer = completer
+        self._relay = relay
         self._reports = reports
         self.between_batches = asyncio.Lock()
 
@@ -53,11 +59,11 @@ class Intake:
             # In the order that they came, as a cancel may be for the job before it, or the one after.
             others = (pair for pair in screened if not isinstance(pair[0], Rejection))
             unburied: set[int | None] = set()
-            for are_jobs, run in groupby(others, key=lambda pair: isinstance(pair[0], NewJob)):
+            for are_jobs, neighbours in groupby(others, key=lambda pair: isinstance(pair[0], NewJob)):
                 if are_jobs:
-                    await self._store([job for job, _ in run if isinstance(job, NewJob)])
+                    await self._store([job for job, _ in neighbours if isinstance(job, NewJob)])
                     continue
-                for request, message in run:
+                for request, message in neighbours:
                     if (letter := await self._carry_out(request)) and not await self._bury(message, letter):
                         unburied.add(message.delivery_tag)
             await self._consumer.ack(batch, except_for=unburied)
@@ -72,6 +78,7 @@ class Intake:
             elif reception is Reception.CONFLICT:
                 conflicts.append(reject_duplicate(job))
             else:
+                self._relay.sweep_now()
                 self._reports.answered_at_once(job, cancelled=reception is Reception.CANCELLED)
         await self._reject(conflicts)
 
@@ -79,10 +86,9 @@ class Intake:
         match request:
             case Cancel(business, job_id):
                 if move := await cancels.cancel_now_or_on_arrival(self._database, business, job_id):
-                    self._admission.stop_runs([(move.job.id, move.job.run)])
-                    self._reports.moved([move])
-            case Callback() if await conversions.knows(self._database, request.token):
-                await conversions.resume(self._database, request.token, request.encode())
+                    self._completer.follow_up([move])
+            case Callback() if await answers.knows(self._database, request.token):
+                await answers.resume(self._database, request.token, request.encode())
                 self._admission.fire_start_events()
             case Callback():
                 return DeadLetter("unknown_token", "no job has this token")
@@ -93,6 +99,7 @@ class Intake:
     async def _reject(self, rejections: list[Rejection]) -> None:
         if rejections:
             await outbox.add_rejections(self._database, [_to_part(rejection) for rejection in rejections])
+            self._relay.sweep_now()
             self._reports.rejected(rejections)
 
     async def _bury(self, message: DeliveredMessage, letter: DeadLetter) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from prometheus_client import Counter, Gauge, Histogram, generate_latest
 
-from splitter.jobs.failure import DEFAULT_RETRIES
+from splitter.jobs.failure import PASSING_CODES
 from splitter.jobs.job import ENDED, LIVE
 from splitter.store.database import Database, DatabaseUnavailableError
 from splitter.store.operators import backlog
@@ -48,7 +48,7 @@ class Exporter:
         for task_type in task_types:
             for status in ENDED:
                 FINISHED.labels(task_type, status)
-            for code in DEFAULT_RETRIES:
+            for code in PASSING_CODES:
                 RETRIES.labels(task_type, code)
         for code in "invalid_request", "duplicate_job_id", "unknown_rule", "unknown_task_type", "source_not_allowed":
             REJECTIONS.labels(code)

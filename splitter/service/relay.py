@@ -4,11 +4,14 @@ import asyncio
 import logging
 import random
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
 from splitter.broker.publisher import Publisher
+from splitter.jobs.results import Part
+from splitter.jobs.states import Move
 from splitter.store import outbox
 from splitter.store.database import Database
 from splitter.store.outbox import Entry
@@ -33,12 +36,18 @@ class Relay:
         self._closing = False
         self._closed = asyncio.Event()
 
-    def offer(self, entry: Entry) -> None:
-        """A part that was just committed, which saves reading it back. A sweep finds any that we drop."""
-        if self._offered_bytes < MAX_OFFERED_BYTES:
-            self._offered.append(entry)
-            self._offered_bytes += len(entry.part.body)
-            self._wake.set()
+    def send_results(self, written: Sequence[Move], held_since: datetime | None) -> None:
+        """`held_since` is the time of a commit that left its small results for us to send from memory.
+
+        That saves reading them back. A sweep finds all others, and any that we drop.
+        """
+        for move in written:
+            job, result = move.job, move.result
+            if result and result.body and held_since:
+                part = Part(result.id, 1, job.business, result.body, job.spec.correlation_id, job.spec.traceparent)
+                self._offer(Entry(part, held_since))
+            elif result:
+                self.sweep_now()
 
     def sweep_now(self) -> None:
         self._sweep_at = 0
@@ -63,6 +72,12 @@ class Relay:
         self._closing = True
         self.sweep_now()
         await self._closed.wait()
+
+    def _offer(self, entry: Entry) -> None:
+        if self._offered_bytes < MAX_OFFERED_BYTES:
+            self._offered.append(entry)
+            self._offered_bytes += len(entry.part.body)
+            self._wake.set()
 
     async def _sweep(self) -> None:
         """Sends one batch of what no instance is sending: large results, repeats, held parts, a dead peer's."""

@@ -1,26 +1,21 @@
-"""Telling of what has been committed: to the business, the log and the metrics."""
+"""Telling of what has happened: in progress notes, the log and the metrics."""
 
 import logging
 from collections.abc import Sequence
-from datetime import datetime
 
 from splitter.broker.publisher import Publisher
 from splitter.jobs.job import Job, NewJob, Status
 from splitter.jobs.progress import Stage, encode_note, percent_of
-from splitter.jobs.results import Part
 from splitter.jobs.states import Move
 from splitter.service import logs, metrics
-from splitter.service.relay import Relay
 from splitter.service.screening import Rejection
-from splitter.store.outbox import Entry
 
 log = logging.getLogger(__name__)
 
 
 class Reports:
-    def __init__(self, publisher: Publisher, relay: Relay) -> None:
+    def __init__(self, publisher: Publisher) -> None:
         self._publisher = publisher
-        self._relay = relay
 
     def queued(self, job: NewJob) -> None:
         self.progress(job, Stage.QUEUED, 0)
@@ -29,13 +24,11 @@ class Reports:
 
     def answered_at_once(self, job: NewJob, cancelled: bool) -> None:
         """The submit repeats an earlier one, or its cancel had come first."""
-        self._relay.sweep_now()
         if cancelled:
             metrics.FINISHED.labels(job.task_type, Status.CANCELLED).inc()
         log.info("cancelled on arrival" if cancelled else "submitted again", extra=logs.about(job))
 
     def rejected(self, rejections: Sequence[Rejection]) -> None:
-        self._relay.sweep_now()
         for envelope, failure, _, traceparent in rejections:
             metrics.REJECTIONS.labels(failure.code).inc()
             log.info(
@@ -47,12 +40,10 @@ class Reports:
             note = encode_note(job.business, job.job_id, job.attempts if isinstance(job, Job) else 1, stage, percent)
             self._publisher.send_progress(job.business, note, job.spec.correlation_id, job.spec.traceparent)
 
-    def moved(self, moves: Sequence[Move], held_since: datetime | None = None) -> None:
-        """`held_since` is the time of a commit that left its small results for this instance to send from memory."""
+    def moved(self, moves: Sequence[Move]) -> None:
         for move in moves:
             job, failure = move.job, move.failure
             if move.result:
-                self._send_result(move, held_since)
                 metrics.FINISHED.labels(job.task_type, move.to).inc()
             elif failure:
                 metrics.RETRIES.labels(job.task_type, failure.code).inc()
@@ -63,11 +54,3 @@ class Reports:
                 log.warning("%s: %s", move.to, failure.code, extra=logs.about(job))
             else:
                 log.info(move.to, extra=logs.about(job))
-
-    def _send_result(self, move: Move, held_since: datetime | None) -> None:
-        job, result = move.job, move.result
-        if result and result.body and held_since:
-            part = Part(result.id, 1, job.business, result.body, job.spec.correlation_id, job.spec.traceparent)
-            self._relay.offer(Entry(part, held_since))
-        else:
-            self._relay.sweep_now()

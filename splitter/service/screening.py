@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 from splitter.broker.properties import traceparent_of
 from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT
 from splitter.document.errors import SplitError
+from splitter.handlers.base import Handler
 from splitter.jobs.encoding import compact
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import JobSpec, NewJob
@@ -19,7 +21,6 @@ from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, e
 from splitter.jobs.results import Envelope
 from splitter.settings import Settings
 from splitter.sources.allow_list import AllowList
-from splitter.splitting.rules.rulebook import RuleBook
 
 log = logging.getLogger(__name__)
 
@@ -47,9 +48,9 @@ Screened = NewJob | Cancel | Callback | Rejection | DeadLetter
 
 
 class Screening:
-    def __init__(self, settings: Settings, rules: RuleBook) -> None:
+    def __init__(self, settings: Settings, handlers: Mapping[str, Handler]) -> None:
         self._settings = settings
-        self._rules = rules
+        self._handlers = handlers
         self._allowed = AllowList(settings.allowed_sources)
 
     def screen(self, message: DeliveredMessage) -> Screened:
@@ -100,8 +101,9 @@ class Screening:
         )
 
     def _accept(self, job: Submit, correlation_id: str | None, traceparent: str | None) -> NewJob:
-        plan = self._rules.resolve(job.rule, job.options)
-        self._check_against_settings(job)
+        plan = self._handler_of(job.task_type).check(job)
+        if job.source.url is not None:
+            self._allowed.check(job.source.url)
         source = compact(job.source.model_dump(exclude_none=True))
         fingerprint = hashlib.sha256(source)
         fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))
@@ -118,16 +120,11 @@ class Screening:
         )
         return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint.digest(), spec, source)
 
-    def _check_against_settings(self, job: Submit) -> None:
-        task_types, tokenizers = self._settings.capacity, self._settings.tokenizers
-        if job.task_type not in task_types:
-            raise SplitError(
-                "unknown_task_type", f"task_type {job.task_type[:80]!r} is none of: {', '.join(task_types)}"
-            )
-        if "tokenizer" in job.options and job.options["tokenizer"] not in tokenizers:
-            raise SplitError("invalid_request", f"options.tokenizer: this service allows only: {', '.join(tokenizers)}")
-        if job.source.url is not None:
-            self._allowed.check(job.source.url)
+    def _handler_of(self, task_type: str) -> Handler:
+        if task_type not in self._handlers:
+            known = ", ".join(self._handlers)
+            raise SplitError("unknown_task_type", f"task_type {task_type[:80]!r} is none of: {known}")
+        return self._handlers[task_type]
 
 
 def reject_duplicate(job: NewJob) -> Rejection:

@@ -4,11 +4,9 @@ from collections.abc import Collection
 
 from sqlalchemy import text
 
-from splitter.jobs.job import Job, Status
+from splitter.jobs.job import Job, Run, Status
 from splitter.store.database import Database
 from splitter.store.rows import JOB_COLUMNS, to_arrays, to_job
-
-Run = tuple[int, int]  # a job's id and run number
 
 BATCH = 500
 
@@ -29,25 +27,10 @@ _RENEW = text(f"""
     select id, run from held
 """)
 
-_RELEASE = text(f"""
-    update jobs set status = 'wait', due_at = null
-    where status = 'running' and due_at is not null and instance = :instance and (id, run) not in ({_RUNS})
-    returning id
-""")
-
 # Without the order, PostgreSQL 15 may plan this on an empty table as a walk along the primary key.
 _OVERDUE = text(f"""
     select {JOB_COLUMNS} from jobs join requests on requests.job = jobs.id
     where status = any(cast(:statuses as text[])) and due_at < now() order by status, due_at limit {BATCH}
-""")
-
-_WAKE = text(f"""
-    update jobs set status = 'wait', due_at = null, aged_at = now()
-    where id = any(array(
-        select id from jobs where status = 'retry_wait' and due_at <= now()
-        order by due_at limit {BATCH} for update skip locked
-    ))
-    returning id
 """)
 
 
@@ -57,15 +40,5 @@ async def renew(database: Database, runs: Collection[Run], lease_s: float) -> se
     return {(row.id, row.run) for row in rows}
 
 
-async def release_unknown(database: Database, instance: str, known: Collection[Run]) -> int:
-    """Hands back, at no cost, jobs that this instance claimed in a commit whose answer it never got."""
-    return len(await database.run(_RELEASE, **to_arrays(("id", "run"), known), instance=instance))
-
-
 async def find_overdue(database: Database, statuses: Collection[Status]) -> list[Job]:
     return [to_job(row) for row in await database.run(_OVERDUE, statuses=list(statuses))]
-
-
-async def wake_retries(database: Database) -> int:
-    """Puts jobs whose back-off is over in `wait`."""
-    return len(await database.run(_WAKE))

@@ -21,10 +21,6 @@ class Reception(Enum):
     CONFLICT = auto()  # another job has its id
 
 
-# What a job that had ended starts from when it runs again.
-AFRESH = """run = run + 1, attempts = 0, failures = 0, secret = gen_random_uuid(), answered = false, instance = null,
-    error_code = null, result = null, queued_at = now(), aged_at = now(), started_at = null"""
-
 _INSERT = text("""
     with submitted as (
         select * from unnest(
@@ -43,18 +39,6 @@ _INSERT = text("""
     select business, job_id from stored
 """)
 _COLUMNS = ("business", "job_id", "task_type", "priority", "fingerprint", "terms", "source")
-
-_REPLACE = text(f"""
-    with replaced as (
-        update jobs set {AFRESH}, task_type = :task_type, priority = :priority, revision = :revision,
-            status = cast(:status as text), finished_at = case when :status = 'cancelled' then now() end
-        where id = :id and run = :run
-        returning id
-    )
-    insert into requests (job, fingerprint, terms, source) select id, :fingerprint, :terms, :source from replaced
-    on conflict (job) do update set fingerprint = excluded.fingerprint, terms = excluded.terms, source = excluded.source
-    returning job
-""")
 
 
 async def submit(database: Database, jobs: Sequence[NewJob]) -> list[Reception]:
@@ -90,30 +74,15 @@ async def _resubmit(database: Database, job: NewJob) -> Reception:
 
 async def _settle_with_stored(database: Database, job: NewJob, old: Row) -> Reception | None:
     if old.terms is None:
-        await _replace(database, job, old, Status.CANCELLED, revision=1)
+        await transitions.replace(database, (old.id, old.run), job, Status.CANCELLED, revision=1)
         return None
     if old.status == Status.CANCELLED and old.result is None:  # a placeholder that has its job now
         return Reception.CANCELLED if await transitions.apply(database, [states.cancel(to_job(old))]) else None
     if old.status == Status.FAILED:
-        return Reception.STORED if await _replace(database, job, old, Status.WAIT, old.revision + 1) else None
+        replaced = await transitions.replace(database, (old.id, old.run), job, Status.WAIT, old.revision + 1)
+        return Reception.STORED if replaced else None
     if old.fingerprint != job.fingerprint:
         return Reception.CONFLICT
     if old.status in ENDED and not await outbox.repeat(database, old.id, old.result, job.spec):
         return None
     return Reception.REPEATED
-
-
-async def _replace(database: Database, job: NewJob, old: Row, status: Status, revision: int) -> bool:
-    rows = await database.run(
-        _REPLACE,
-        id=old.id,
-        run=old.run,
-        status=status,
-        revision=revision,
-        task_type=job.task_type,
-        priority=job.priority,
-        fingerprint=job.fingerprint,
-        terms=job.spec.encode(),
-        source=job.source,
-    )
-    return bool(rows)

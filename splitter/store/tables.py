@@ -84,7 +84,7 @@ requests = Table(
     metadata,
     Column("job", BigInteger, primary_key=True, autoincrement=False),
     Column("fingerprint", LargeBinary, nullable=False),
-    Column("terms", LargeBinary, nullable=False),
+    Column("terms", LargeBinary, nullable=False),  # a `JobSpec`
     Column("source", LargeBinary, nullable=False),
 )
 

@@ -6,7 +6,7 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from splitter.jobs.messages import Answer, explain
-from splitter.store import conversions
+from splitter.store import answers
 from splitter.web.context import CONTEXT
 from splitter.web.errors import refuse
 
@@ -17,7 +17,7 @@ routes = web.RouteTableDef()
 async def callback(request: web.Request) -> web.Response:
     context, token = request.app[CONTEXT], request.match_info["token"]
     # The token comes first, so that a stranger cannot make us hold a large body.
-    if not await conversions.knows(context.database, token):
+    if not await answers.knows(context.database, token):
         return refuse(404, "no job has this token")
     limit = context.settings.max_answer_bytes
     try:
@@ -28,6 +28,6 @@ async def callback(request: web.Request) -> web.Response:
         return refuse(400, explain(error))
     except (ValueError, RecursionError):
         return refuse(400, "the body is not JSON in UTF-8")
-    await conversions.resume(context.database, token, answer.encode())
+    await answers.resume(context.database, token, answer.encode())
     context.look_for_work()
     return web.json_response({"accepted": True})

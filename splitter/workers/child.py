@@ -3,6 +3,7 @@
 import ctypes
 import os
 import pickle
+import pkgutil
 import resource
 import signal
 import socket
@@ -15,7 +16,6 @@ from typing import Any
 from setproctitle import setproctitle
 
 from splitter.document.errors import SplitError
-from splitter.handlers.split.work import Task
 from splitter.jobs.errors import ConverterBusyError, UnavailableError
 from splitter.jobs.failure import Failure
 from splitter.workers.protocol import LENGTH, Failed, Grown, Order, Postponed, Ready, Setup, Succeeded, Suspended, frame
@@ -61,6 +61,7 @@ def main(descriptor: int, parent_pid: int) -> None:
     _give_way()
     # A library's warning or panic may quote the document, which must stay out of the log.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    pkgutil.resolve_name(setup.function)
     too_large = _memory() + min(MAX_GROWTH_BYTES, setup.memory_bytes // 2)
     parent.send(Ready())
     while True:
@@ -79,7 +80,8 @@ def _work_through(orders: list[Order], setup: Setup, parent: Parent, too_large: 
 
 def _perform(setup: Setup, order: Order, parent: Parent) -> Outcome:
     try:
-        return Task(setup, order, parent.send, parent.receive).run()
+        outcome: Outcome = pkgutil.resolve_name(setup.function)(setup, order, parent.send, parent.receive)
+        return outcome
     except ConverterBusyError as error:
         return Postponed(error.retry_after)
     except SystemExit:
@@ -95,9 +97,9 @@ def _explain(error: BaseException, setup: Setup) -> Failed:
         )
     if isinstance(error, SplitError):
         retry_after_s = error.retry_after if isinstance(error, UnavailableError) else None
-        return Failed(Failure(error.code, error.message, retry_after_s))
+        return Failed(Failure(error.code, error.message, error.retry, retry_after_s))
     trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__  # its text may quote the document
-    return Failed(Failure("internal", f"{type(error).__name__}: {error}"), trace)
+    return Failed(Failure("internal", f"{type(error).__name__}: {error}", retry=True), trace)
 
 
 def _messages(outcome: Outcome) -> list[object]:

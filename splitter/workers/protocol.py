@@ -17,6 +17,7 @@ LENGTH = struct.Struct("!Q")
 
 class Setup(NamedTuple):
     name: str
+    function: str  # the handler's, as `module:name`
     allowed_sources: list[str]
     s3_instance_credentials: bool
     converter_url: str | None

@@ -61,7 +61,7 @@ async def test_show_says_why_each_job_is_where_it_is(store, command):
 
 
 async def test_a_busy_converter_is_not_blamed_on_an_earlier_failure(store, command):
-    await transitions.apply(store, [states.fail(await store.running("a"), Failure("timeout", "slow"))])
+    await transitions.apply(store, [states.fail(await store.running("a"), Failure("timeout", "slow", retry=True))])
     await command("jobs", "retry", "crm", "a")
     await transitions.apply(store, [states.postpone(*await store.claim(), 60)])
     assert (await show(command, "a"))["diagnosis"].startswith("The converter was busy.")
@@ -71,7 +71,7 @@ async def test_show_lists_each_failed_attempt_across_revisions(store, command):
     await store.add(new_job("a", max_retries=1))
     for instance in "first", "second", "third":
         [job] = await store.claim(instance=instance)
-        await transitions.apply(store, [states.fail(job, Failure("timeout", f"slow on {instance}"))])
+        await transitions.apply(store, [states.fail(job, Failure("timeout", f"slow on {instance}", retry=True))])
         await command("jobs", "retry", "crm", "a")
     job = await show(command, "a")
     assert [(each["revision"], each["attempt"], each["instance"]) for each in job["failures"]] == [

@@ -10,7 +10,7 @@ import pytest
 
 import splitter
 from splitter.jobs import events, messages
-from splitter.jobs.failure import DEFAULT_RETRIES
+from splitter.jobs.failure import OUTAGE_RETRIES, OUTAGES, PASSING_CODES, RETRIES
 from splitter.jobs.progress import Stage
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -91,7 +91,9 @@ def test_the_tables_are_complete():
     assert table("In a chunk").keys() == events.Chunk.model_fields.keys()
     assert table("In `source`").keys() == messages.Source.model_fields.keys()
     assert table("Stage").keys() == set(Stage)
-    assert table(r"Code \| Default retries") == {code: str(count) for code, count in DEFAULT_RETRIES.items()}
+    assert table(r"Code \| Default retries") == {
+        code: str(OUTAGE_RETRIES if code in OUTAGES else RETRIES) for code in PASSING_CODES
+    }
 
 
 def test_the_jobs_defaults_are_the_real_ones():

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from splitter.jobs.states import NEXT
 from splitter.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -26,11 +25,6 @@ def test_every_setting_is_listed_with_its_default():
             assert not shown.startswith("`"), name
         else:
             assert shown.strip("`") in (field.default, json.dumps(field.default)), name
-
-
-def test_the_state_diagram_is_the_state_machine():
-    diagram = page("architecture.md").partition("stateDiagram")[2].partition("```")[0]
-    assert set(re.findall(r"(\w+) --> (\w+)", diagram)) == {(old, new) for old in NEXT for new in NEXT[old]}
 
 
 def test_every_failure_window_has_its_test():

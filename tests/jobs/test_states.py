@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from splitter.jobs import states
-from splitter.jobs.failure import Failure, back_off
+from splitter.jobs.failure import PASSING_CODES, Failure, back_off
 from splitter.jobs.job import Job, JobSpec, Status, parse_token
 
 
@@ -30,7 +30,7 @@ def running(failures=0, max_retries=None, outages=0):
 )
 def test_how_many_attempts_a_fault_gets(code, max_retries, attempts):
     jobs = [running(n, max_retries, outages=n * code.endswith("unavailable")) for n in range(attempts)]
-    moves = [states.fail(job, Failure(code, "Why.")) for job in jobs]
+    moves = [states.fail(job, Failure(code, "Why.", retry=code in PASSING_CODES)) for job in jobs]
     assert [move.to for move in moves] == [Status.RETRY_WAIT] * (attempts - 1) + [Status.FAILED]
     result = json.loads(moves[-1].result.body)
     assert (result["attempts"], result["error"]) == (attempts, {"code": code, "message": "Why."})

@@ -31,11 +31,14 @@ def test_jobs_are_acked_at_once_and_admitted_by_priority_as_slots_free(site):
     assert crm.depth("jobs") == 0
 
 
-def test_boot_recovery_fills_every_slot_with_no_new_message(site):
+def test_boot_recovery_fills_every_slot_with_no_new_message(site, tmp_path):
     first, crm = site.start(capacity={"split": 0, "other": 1}), site.business()
     jobs = [crm.submit(name, held(site, name)) for name in "abcde"]
     site.until_stored(5)
     first.kill()
+    # The poll would find these jobs too, and hide a boot that does not.
+    (tmp_path / "sitecustomize.py").write_text("from splitter.service import admission; admission.POLL_S = 3600")
+    site.environment["PYTHONPATH"] = str(tmp_path)
     site.start(capacity={"split": 3})
     until(lambda: len(site.web.downloading) == 3)
     site.web.release()

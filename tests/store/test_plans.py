@@ -3,7 +3,7 @@
 import pytest
 
 from splitter.jobs.job import Status
-from splitter.store import leases, outbox, upkeep
+from splitter.store import leases, outbox, transitions, upkeep
 from tests.support.store import new_job, success
 
 ROWS = 10_000
@@ -43,7 +43,7 @@ async def one_round(store, name, allowances):
     jobs = await store.claim(5, allowances=allowances)
     await leases.renew(store, [(job.id, job.run) for job in jobs], 30)
     assert len((await store.turn_over(5, ended=[success(job) for job in jobs])).moved) == 5
-    await leases.wake_retries(store)
+    await transitions.wake_retries(store)
     await leases.find_overdue(store, [Status.RUNNING, Status.SUSPENDED])
     entries = await outbox.take(store, {"b0": 1, "b1": 5})
     await outbox.mark_sent(store, [(part.result, part.number, at) for part, at in entries])

@@ -6,7 +6,7 @@ from sqlalchemy.exc import IntegrityError
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import Status
-from splitter.store import cancels, conversions, leases, transitions
+from splitter.store import answers, cancels, leases, transitions
 from splitter.store.submissions import Reception
 from tests.support.store import new_job, success
 
@@ -21,7 +21,9 @@ async def test_a_run_that_lost_its_job_writes_nothing(store):
 
 
 async def test_a_move_written_twice_counts_once(store):
-    move = states.fail(await store.running("a"), Failure("timeout", "Slow, with a NUL \0 and half a pair \ud83d."))
+    move = states.fail(
+        await store.running("a"), Failure("timeout", "Slow, with a NUL \0 and half a pair \ud83d.", retry=True)
+    )
     assert (await transitions.apply(store, [move]), await transitions.apply(store, [move])) == ([move], [])
     history = await store.sql("select attempt, instance, code from failures")
     assert history == [(1, "one", "timeout")]
@@ -39,7 +41,7 @@ async def test_a_claim_whose_answer_was_lost_is_handed_back_at_no_cost(store):
     known, _ = await store.running("known"), await store.running("unknown")
     await store.add(new_job("a peer's"))
     await store.claim(instance="two")
-    assert await leases.release_unknown(store, "one", [(known.id, known.run)]) == 1
+    assert await transitions.release_unknown(store, "one", [(known.id, known.run)]) == 1
     [again] = await store.claim(5)
     assert (again.job_id, again.attempts) == ("unknown", 1)
 
@@ -71,18 +73,18 @@ async def test_a_replaced_job_starts_afresh_and_its_old_token_is_void(store):
     assert await store.add(new_job("a", source=b"new")) == [Reception.STORED]
     earlier, new = (await store.turn_over(2)).claims
     assert (earlier.job.job_id, new.source, new.job.revision, new.job.attempts) == ("earlier", b"new", 2, 1)
-    assert (await conversions.knows(store, old.token), await conversions.knows(store, new.job.token)) == (False, True)
+    assert (await answers.knows(store, old.token), await answers.knows(store, new.job.token)) == (False, True)
 
 
 async def test_the_first_answer_wins_and_fences_out_the_suspension(store):
     job = await store.running("a", priority=9)
-    await conversions.keep_document(store, job, b"document")
-    await conversions.resume(store, job.token, b"first")
-    await conversions.resume(store, job.token, b"second")
+    await answers.keep_document(store, job, b"document")
+    await answers.resume(store, job.token, b"first")
+    await answers.resume(store, job.token, b"second")
     assert await transitions.apply(store, [states.suspend(job, 60)]) == []
     [resumed] = await store.claim()
     assert (resumed.answered, resumed.attempts, resumed.priority) == (True, 1, 9)
-    assert await conversions.load(store, resumed) == (b"document", b"first")
+    assert await answers.load(store, resumed) == (b"document", b"first")
 
 
 @pytest.mark.parametrize(
@@ -100,5 +102,5 @@ async def test_outages_spend_the_retries_for_a_crash_only_if_the_job_sets_one_nu
     for code in ["source_unavailable"] * 4 + ["worker_crashed"]:
         await store.sql("update jobs set status = 'wait', due_at = null")
         [job] = await store.claim()
-        await transitions.apply(store, [states.fail(job, Failure(code, ""))])
+        await transitions.apply(store, [states.fail(job, Failure(code, "", retry=True))])
     assert await store.statuses() == {"a": status}

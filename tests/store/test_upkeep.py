@@ -1,6 +1,6 @@
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.store import conversions, transitions, upkeep
+from splitter.store import answers, transitions, upkeep
 from tests.support.store import new_job, success
 
 
@@ -17,7 +17,7 @@ async def test_aging_gives_each_earned_level_once_and_keeps_the_remainder(store)
 
 async def test_retention_removes_all_of_an_expired_job_and_nothing_else(store):
     expired = await store.running("expired")
-    await conversions.keep_document(store, expired, b"document")
+    await answers.keep_document(store, expired, b"document")
     await transitions.apply(store, [states.fail(expired, Failure("empty", ""))])
     await store.sql("update jobs set finished_at = now() - interval '2 h'")
     await transitions.apply(store, [success(await store.running("recent"))])

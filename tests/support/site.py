@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import asyncpg
 import pika.exceptions
@@ -15,14 +17,15 @@ import urllib3
 from prometheus_client.parser import text_string_to_metric_families
 
 from splitter.dev.ports import free_port
-from splitter.jobs.states import NEXT
 from tests.support.business import Business
 from tests.support.servers import run
 from tests.support.waiting import until
 
-ALLOWED_MOVES = ", ".join(f"('{old}', '{new}')" for old, news in NEXT.items() for new in news)
+ARCHITECTURE = (Path(__file__).parents[2] / "docs/architecture.md").read_text()
+STATE_DIAGRAM = ARCHITECTURE.partition("stateDiagram")[2].partition("```")[0]
+ALLOWED_MOVES = ", ".join(map(str, re.findall(r"(\w+) --> (\w+)", STATE_DIAGRAM)))
 
-# Holds every write of every test to the state machine.
+# Holds every write of every test to the manual's diagram.
 GUARD = f"""
     create table if not exists forbidden_moves (move text);
     create or replace function note_move() returns trigger language plpgsql as $$ begin

@@ -6,9 +6,9 @@ from sqlalchemy import text
 from splitter.jobs import states
 from splitter.jobs.job import JobSpec, NewJob
 from splitter.jobs.results import OutboundResult, new_result_id
-from splitter.store import claims, schema, submissions
-from splitter.store.claims import FreeSlots
+from splitter.store import schema, submissions, transitions
 from splitter.store.database import PatientDatabase
+from splitter.store.transitions import FreeSlots
 
 FROM_THE_START = [""] * 10
 
@@ -30,8 +30,8 @@ class Store(PatientDatabase):
         return await submissions.submit(self, jobs)
 
     async def turn_over(self, slots, ended=(), last_served=FROM_THE_START, allowances=None, instance="one", lease_s=30):
-        demand = FreeSlots("split", slots, last_served, allowances or {})
-        return await claims.turn_over(self, ended, demand, instance, lease_s)
+        free = FreeSlots("split", slots, last_served, allowances or {})
+        return await transitions.turn_over(self, ended, free, instance, lease_s)
 
     async def claim(self, slots=1, **options):
         return [claim.job for claim in (await self.turn_over(slots, **options)).claims]

@@ -51,7 +51,7 @@ def command(database_url, monkeypatch, capsys):
 
 async def add_one_of_each(store):
     """Jobs of `crm` that are named for their status, and `expired` and `placeholder`. No deadline but one is near."""
-    unavailable = Failure("source_unavailable", "the server answered 503", retry_after_s=3600)
+    unavailable = Failure("source_unavailable", "the server answered 503", retry=True, retry_after_s=3600)
     await transitions.apply(store, [success(await store.running("succeeded"))])
     await transitions.apply(store, [states.fail(await store.running("failed", max_retries=0), unavailable)])
     await transitions.apply(store, [states.cancel(await store.running("cancelled"))])

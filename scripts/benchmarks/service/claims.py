@@ -9,7 +9,7 @@ from statistics import median
 from splitter.jobs.job import JobSpec
 from splitter.library import rule_book
 from splitter.service.fairness import Turns
-from splitter.store import claims, schema
+from splitter.store import schema, transitions
 from splitter.store.database import PatientDatabase
 
 from ..splitting.corpora import table
@@ -56,9 +56,9 @@ class Backlog:
         return median(times) * 1e3
 
     async def _claim(self) -> float:
-        demand = claims.FreeSlots("split", USUAL_CAPACITY, self._turns.last_served, {})
+        free = transitions.FreeSlots("split", USUAL_CAPACITY, self._turns.last_served, {})
         started = time.perf_counter()
-        turnover = await claims.turn_over(self._database, [], demand, "benchmark", LEASE_S)
+        turnover = await transitions.turn_over(self._database, [], free, "benchmark", LEASE_S)
         seconds = time.perf_counter() - started
         if len({claim.job.business for claim in turnover.claims}) != USUAL_CAPACITY:
             raise BenchmarkError("a claim did not give each slot to another business")

@@ -12,6 +12,7 @@ from splitter.document import storing as saved
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
 from splitter.handlers.split import converter
+from splitter.jobs.failure import PASSING_CODES
 from splitter.jobs.progress import Stage, percent_of
 from splitter.jobs.results import Content, encode_parts
 from splitter.readers import File, converted
@@ -22,7 +23,17 @@ from splitter.splitting.rules.plan import reader_options
 from splitter.workers.protocol import Order, Progress, Scanned, Setup, Suspended
 
 
-class Task:
+def split(
+    setup: Setup, order: Order, send: Callable[[object], None], receive: Callable[[], object]
+) -> list[bytes] | Suspended:
+    try:
+        return _Split(setup, order, send, receive).run()
+    except SplitError as error:
+        error.retry |= error.code in PASSING_CODES  # a slow pattern's `timeout`, say
+        raise
+
+
+class _Split:
     def __init__(
         self, setup: Setup, order: Order, send: Callable[[object], None], receive: Callable[[], object]
     ) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from splitter.service.admission import AdmissionQueue
+from splitter.service.runs import Runs
 from splitter.store import leases
 from splitter.store.database import Database
 
@@ -10,9 +10,9 @@ from splitter.store.database import Database
 MAX_RENEWAL_GAP_S = 0.5
 
 
-async def keep_leases(database: Database, admission: AdmissionQueue, lease_s: float) -> None:
+async def keep_leases(database: Database, runs: Runs, lease_s: float) -> None:
     """`database` is for this alone, so that nothing large can delay a renewal."""
     while True:
         await asyncio.sleep(min(MAX_RENEWAL_GAP_S, lease_s / 4))
-        if runs := set(admission.running):
-            admission.stop_runs(runs - await leases.renew(database, runs, lease_s))
+        if leased := runs.leased():
+            runs.stop(leased - await leases.renew(database, leased, lease_s))

@@ -6,20 +6,29 @@ import time
 from splitter.jobs import states
 from splitter.jobs.job import Status
 from splitter.service.admission import AdmissionQueue
-from splitter.service.reports import Reports
+from splitter.service.completer import Completer
+from splitter.service.runs import Runs
 from splitter.store import leases, transitions
 from splitter.store.database import Database
+from splitter.store.transitions import returns
 
 TICK_S = 0.5
 
 
 class Reaper:
     def __init__(
-        self, database: Database, admission: AdmissionQueue, reports: Reports, lease_s: float, callback_timeout_s: float
+        self,
+        database: Database,
+        admission: AdmissionQueue,
+        runs: Runs,
+        completer: Completer,
+        lease_s: float,
+        callback_timeout_s: float,
     ) -> None:
         self._database = database
         self._admission = admission
-        self._reports = reports
+        self._runs = runs
+        self._completer = completer
         # While the database was away, no lease could be renewed and no callback taken. Both get this long to catch up.
         self._grace_s = {Status.RUNNING: lease_s, Status.SUSPENDED: min(lease_s, callback_timeout_s)}
         self._longest_gap_s = TICK_S + lease_s / 2
@@ -28,11 +37,11 @@ class Reaper:
 
     async def run(self) -> None:
         while True:
-            woken = await leases.wake_retries(self._database)
+            woken = await transitions.wake_retries(self._database)
             expired = await self._expire()
             if woken or expired:
                 self._admission.fire_start_events()
-            if max(woken, expired) < leases.BATCH:
+            if woken < returns.BATCH and expired < leases.BATCH:
                 await asyncio.sleep(TICK_S)
 
     async def _expire(self) -> int:
@@ -40,11 +49,12 @@ class Reaper:
             return 0
         overdue = await leases.find_overdue(self._database, statuses)
         statuses = self._past_their_grace()  # that very statement may have waited out an outage
-        lost = [job for job in overdue if job.status in statuses and (job.id, job.run) not in self._admission.running]
+        ours = self._runs.leased()
+        lost = [job for job in overdue if job.status in statuses and job.current_run not in ours]
         if not (decided := [states.expire(job) for job in lost]):
             return 0
         written = await transitions.apply(self._database, decided, if_overdue=True)
-        self._reports.moved(written)
+        self._completer.follow_up(written)
         return len(written)
 
     def _past_their_grace(self) -> list[Status]:

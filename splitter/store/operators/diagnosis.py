@@ -67,15 +67,15 @@ def _explain_status(history: History) -> str:
     return f"It was cancelled {span(job.finished_at, now)} ago."
 
 
-def _explain_wait(standing: PlaceInLine, task_type: str | None) -> str:
-    ahead = f"{count(standing.ahead, 'job')} ahead of it"
-    line = f"It has {'about ' if standing.other_businesses else ''}{ahead}"
-    if not standing.instances:
+def _explain_wait(place: PlaceInLine, task_type: str | None) -> str:
+    ahead = f"{count(place.ahead, 'job')} ahead of it"
+    line = f"It has {'about ' if place.other_businesses else ''}{ahead}"
+    if not place.instances:
         return f"{line}, and no instance is alive."
-    if not standing.slots:
+    if not place.slots:
         return f"{line}, and no live instance has slots for the task type {task_type}: see SPLITTER_CAPACITY."
-    slots = f"{standing.slots_in_use:,} of {count(standing.slots, 'slot')} for {task_type} in use"
-    if standing.slots_in_use < standing.slots:
+    slots = f"{place.slots_in_use:,} of {count(place.slots, 'slot')} for {task_type} in use"
+    if place.slots_in_use < place.slots:
         return f"{line}, with {slots}. If it does not start, see its business's SPLITTER_BUSINESS_LIMITS."
     return f"{line}, with {slots}."
 

@@ -9,11 +9,11 @@ import orjson
 from sqlalchemy import text
 
 from splitter.jobs.job import JobSpec, Status
-from splitter.store.claims import SMALL_SOURCE_BYTES
 from splitter.store.database import Database
 from splitter.store.operators import place_in_line
 from splitter.store.operators.listing import LISTED_COLUMNS, Listed
 from splitter.store.operators.place_in_line import PlaceInLine
+from splitter.store.rows import SMALL_SOURCE_BYTES
 
 MAX_FAILURES = 100  # the latest; a job may ask for any number of retries
 

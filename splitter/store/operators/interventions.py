@@ -1,12 +1,10 @@
 """What an operator does to one job. Unlike a business, an operator hears when there was nothing to do."""
 
-from sqlalchemy import text
-
+from splitter.jobs.job import Status
 from splitter.jobs.states import Move
-from splitter.store import cancels
+from splitter.store import cancels, transitions
 from splitter.store.database import Database
 from splitter.store.operators.history import NoSuchJobError
-from splitter.store.operators.requeue import HASTEN, REVIVE
 from splitter.store.rows import find_row
 
 
@@ -14,15 +12,12 @@ class WrongStatusError(Exception):
     """The job's status does not allow this. The message says which it is."""
 
 
-_JOB = "business = :business and job_id = :job_id and task_type is not null"
-_REVIVE = text(f"update jobs set {REVIVE} where {_JOB} and status in ('failed', 'cancelled') returning id")
-_HASTEN = text(f"update jobs set {HASTEN}, aged_at = now() where {_JOB} and status = 'retry_wait' returning id")
-
-
 async def retry(database: Database, business: str, job_id: str) -> None:
     """Runs a failed or cancelled job afresh, or ends a job's back-off."""
-    for statement in _HASTEN, _REVIVE:
-        if await database.run(statement, business=business, job_id=job_id):
+    if row := await find_row(database, business, job_id):
+        if row.status == Status.RETRY_WAIT and await transitions.hasten(database, [row.id], row.status):
+            return
+        if row.status in (Status.FAILED, Status.CANCELLED) and await transitions.revive(database, [row.id], row.status):
             return
     raise await _refusal(database, business, job_id, "only a failed, cancelled or retry_wait job can be retried")
 

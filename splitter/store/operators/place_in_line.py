@@ -21,7 +21,7 @@ class PlaceInLine:
 
 
 # Among equals, each other business gets a turn for each job ahead in the job's own line, and perhaps one more.
-_STANDING = text("""
+_PLACE = text("""
     with own (jobs) as (
         select count(*) from jobs
         where status = 'wait' and task_type = :task_type and priority = :priority and business = :business
@@ -50,7 +50,7 @@ _STANDING = text("""
 
 async def measure(database: Database, job: Listed) -> PlaceInLine:
     [counts] = await database.run(
-        _STANDING,
+        _PLACE,
         task_type=job.task_type,
         priority=job.priority,
         business=job.business,

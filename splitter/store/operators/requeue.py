@@ -6,18 +6,15 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import text
 
 from splitter.jobs.job import Status
+from splitter.store import transitions
 from splitter.store.database import Database
 from splitter.store.operators.listing import has_status
-from splitter.store.submissions import AFRESH
 
 BATCH = 2000
 
 # `wait` comes first, so that it does not count the jobs that the others add to it.
 BY_DEFAULT = (Status.WAIT, Status.RETRY_WAIT, Status.RUNNING)
 POSSIBLE = (*BY_DEFAULT, Status.SUSPENDED, Status.FAILED)
-
-HASTEN = "status = 'wait', due_at = null"
-REVIVE = f"status = 'wait', {AFRESH}, revision = revision + 1, finished_at = null"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,22 +58,14 @@ async def _count(database: Database, selection: Selection, status: Status) -> in
 
 async def _take(database: Database, selection: Selection, status: Status, priority: int | None) -> int:
     condition, values = _where(selection, status)
-    change = REVIVE if status is Status.FAILED else f"{HASTEN}, aged_at = now()"
-    # The lock tests the condition again, so a lease that was renewed meanwhile is safe.
-    statement = text(f"""
-        update jobs set {change}, priority = coalesce(cast(:priority as smallint), priority)
-        where id = any(array(
-            select id from jobs where {condition} and id > :after order by id limit {BATCH} for update
-        ))
-        returning id
-    """)
+    statement = text(f"select id from jobs where {condition} and id > :after order by id limit {BATCH}")
+    put_in_wait = transitions.revive if status is Status.FAILED else transitions.hasten
     taken, after = 0, 0
-    while True:  # by rising id, so that a job that fails again at once is not taken twice
-        rows = await database.run(statement, **values, priority=priority, after=after)
-        taken += len(rows)
-        if len(rows) < BATCH:
-            return taken
-        after = max(row.id for row in rows)
+    # By rising id, so that a job that fails again at once is not taken twice.
+    while ids := [row.id for row in await database.run(statement, **values, after=after)]:
+        taken += await put_in_wait(database, ids, status, priority)
+        after = ids[-1]
+    return taken
 
 
 def _where(selection: Selection, status: Status) -> tuple[str, dict[str, object]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import text
 
 from splitter.jobs.job import Job, parse_token
+from splitter.store import transitions
 from splitter.store.database import Database
 
 
@@ -21,19 +22,6 @@ _KEEP = text("""
 """)
 
 _SECRET = text("select secret from jobs where id = :id")
-
-# From any live status. An answer may beat the converter's own reply, while the job is still `running`: that run has
-# kept the document and has nothing left to do, and its suspension is fenced out.
-_ANSWER = text("""
-    with resumed as (
-        update jobs set status = 'wait', due_at = null, aged_at = now(), answered = true,
-            priority = least(priority + 1, 9)
-        where id = :id and secret = :secret and finished_at is null and not answered
-        returning id, revision
-    )
-    insert into conversions (job, revision, answer) select id, revision, :answer from resumed
-    on conflict (job, revision) do update set answer = excluded.answer
-""")
 
 _LOAD = text("select document, answer from conversions where job = :id and revision = :revision")
 
@@ -52,7 +40,7 @@ async def knows(database: Database, token: str) -> bool:
 async def resume(database: Database, token: str, answer: bytes) -> None:
     """Takes the first answer to a live job. Any other changes nothing."""
     if parsed := parse_token(token):
-        await database.run(_ANSWER, id=parsed[0], secret=parsed[1], answer=answer)
+        await transitions.resume(database, *parsed, answer)
 
 
 async def load(database: Database, job: Job) -> Conversion:

@@ -8,13 +8,10 @@ from sqlalchemy import TextClause, text
 
 from splitter.jobs.job import Job
 from splitter.jobs.states import Move
-from splitter.store import transitions
 from splitter.store.database import Database
 from splitter.store.outbox import HOLD_S
-from splitter.store.rows import JOB_COLUMNS, to_job
-
-# A larger source is loaded once a worker is ready for it, so that claimed jobs take little memory.
-SMALL_SOURCE_BYTES = 64 * 2**10
+from splitter.store.rows import JOB_COLUMNS, SMALL_SOURCE_BYTES, to_job
+from splitter.store.transitions import moves
 
 
 class FreeSlots(NamedTuple):
@@ -37,10 +34,10 @@ class Turnover(NamedTuple):
 
 
 # A line is the waiting jobs of one business at one priority. Nothing here reads more of the index than the slots
-# need: `lines` hops from each line to the next, and as PostgreSQL evaluates lateral joins on demand, both limits stop
+# need: `lines` hops from each line to the next, and as PostgreSQL evaluates lateral joins on free, both limits stop
 # the work behind them. Lines get equal shares; `rest` then takes what a short line left, before a lower priority can.
 # What is left of an allowance is known only afterwards, so the claim stops above a limited business's second line.
-CLAIM = """
+_CLAIM = """
     lines as (
         select priority, line.business, limits.allowance, row_number() over () as turn
         from generate_series(9, 0, -1) as priority
@@ -109,34 +106,27 @@ def _statement(writes: str, moved: str) -> TextClause:
     """)
 
 
-_TURN_OVER = _statement(f"{transitions.MOVE}, {CLAIM}", "array(select position from moved)")
-_ONLY_CLAIM = _statement(CLAIM, "cast('{}' as bigint[])")  # half the set-up, for each poll and each job's first wait
-_SOURCE = text("select source from requests where job = :id")
+_TURN_OVER = _statement(f"{moves.MOVE}, {_CLAIM}", "array(select position from moved)")
+_ONLY_CLAIM = _statement(_CLAIM, "cast('{}' as bigint[])")  # half the set-up, for each poll and each job's first wait
 
 
 async def turn_over(
-    database: Database, ended: Sequence[Move], demand: FreeSlots, instance: str, lease_s: float
+    database: Database, ended: Sequence[Move], free: FreeSlots, instance: str, lease_s: float
 ) -> Turnover:
-    """Writes the moves of the runs that ended, and claims up to `demand.slots` jobs."""
+    """Writes the moves of the runs that ended, and claims up to `free.slots` jobs."""
     rows = await database.run(
         _TURN_OVER if ended else _ONLY_CLAIM,
-        **transitions.parameters(ended),
+        **moves.parameters(ended),
         if_overdue=False,
         hold_s=HOLD_S,
-        task_type=demand.task_type,
-        slots=demand.slots,
-        last_served=demand.last_served,
-        limited=list(demand.allowances),
-        allowances=list(demand.allowances.values()),
+        task_type=free.task_type,
+        slots=free.slots,
+        last_served=free.last_served,
+        limited=list(free.allowances),
+        allowances=list(free.allowances.values()),
         instance=instance,
         lease_s=lease_s,
     )
     claims = [Claim(to_job(row), row.source, row.waited_s) for row in rows if row[0] is not None]
     claims.sort(key=lambda claim: (-claim.job.priority, -claim.waited_s, claim.job.id))
     return Turnover([ended[position - 1] for position in rows[0].moved], claims, rows[0].at)
-
-
-async def load_source(database: Database, job: Job) -> bytes:
-    """Empty if the job has been cancelled and removed meanwhile, in which case its run can write nothing."""
-    rows = await database.run(_SOURCE, id=job.id)
-    return rows[0].source if rows else b""
