@@ -23,7 +23,8 @@ _ORDINALS = {
     "twelve": "twelfth",
 }
 _RAISABLE = "0123456789+-−"
-_RAISED = str.maketrans(_RAISABLE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = str.maketrans(_RAISABLE, f"{RAISED_DIGITS}⁺⁻⁻")
 
 
 def numeral(number: int, style: str) -> str:

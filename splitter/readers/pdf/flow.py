@@ -1,40 +1,47 @@
 """Write the pages' blocks as one document, in which a paragraph or a table may run over a page break."""
 
+from collections.abc import Iterable
+
+from splitter.document.blocks import Passage, joined, plain
 from splitter.document.builder import Builder, row_line
-from splitter.document.model import Document
-from splitter.readers.pdf.model import Block, Paragraph, Table
+from splitter.document.model import Document, Picture
+from splitter.readers.pdf import pictures
+from splitter.readers.pdf.model import Block, Figure, Paragraph, Table
 from splitter.readers.pdf.paragraphs import continues
 from splitter.readers.pdf.wraps import Joiner
 
 TABLE_DRIFT = 0.15  # of its width: how far a table's edges may move from one page to the next
 
 
-def assemble(pages: list[list[Block]], joiner: Joiner) -> Document:
-    writer = _Writer(joiner)
-    for blocks in pages:
-        writer.page(blocks)
+def assemble(pages: Iterable[tuple[list[Block], list[Figure]]], joiner: Joiner, format: str) -> Document:
+    writer = _Writer(joiner, format)
+    for blocks, figures in pages:
+        writer.page(blocks, pictures.between(blocks, figures))
     return writer.finish()
 
 
 class _Writer:
     """Holds each block back until it is known not to go on."""
 
-    def __init__(self, joiner: Joiner) -> None:
+    def __init__(self, joiner: Joiner, format: str) -> None:
         self._joiner = joiner
-        self._builder = Builder("pdf")
+        self._builder = Builder(format)
         self._parts: list[Block] = []  # of the held block, one for each page that it is on
         self._offsets: list[int] = []  # of each page's start, from the start of the block that it falls in
+        self._pictures: list[Picture] = []  # that stand after the held block
 
-    def page(self, blocks: list[Block]) -> None:
-        if blocks and self._parts and _goes_on(self._parts[-1], blocks[0]):
-            self._parts.append(blocks[0])
-            blocks = blocks[1:]
-        else:
+    def page(self, blocks: list[Block], between: list[list[Picture]]) -> None:
+        """`between` has the pictures before each block, and those after the last. None of them parts a block."""
+        goes_on = bool(blocks and self._parts) and _goes_on(self._parts[-1], blocks[0])
+        if not goes_on:
             self._write()
             self._start_page(0)
-        for block in blocks:
-            self._write()
+        for index, block in enumerate(blocks):
+            self._pictures += between[index]
+            if index or not goes_on:
+                self._write()
             self._parts.append(block)
+        self._pictures += between[-1]
 
     def finish(self) -> Document:
         self._write()
@@ -53,6 +60,9 @@ class _Writer:
             self._write_table(tables)
         elif paragraphs := [part for part in parts if isinstance(part, Paragraph)]:
             self._write_paragraph(paragraphs)
+        if self._pictures:
+            self._builder.paragraph(Passage("", self._pictures))
+            self._pictures = []
 
     def _write_table(self, parts: list[Table]) -> None:
         rows: list[list[str]] = []
@@ -68,18 +78,16 @@ class _Writer:
         self._builder.table(rows)
 
     def _write_paragraph(self, parts: list[Paragraph]) -> None:
-        texts = [
-            "\n".join(self._joiner.join(line.text for line in passage) for passage in part.passages) for part in parts
-        ]
+        texts = [joined(map(self._joiner.join, part.passages), "\n") for part in parts]
         length = 0
         for index, following in enumerate(texts[1:]):
-            texts[index] = self._joiner.ending(texts[index], following)
-            length += len(texts[index])
+            texts[index] = self._joiner.ended(texts[index], plain(following))
+            length += len(plain(texts[index]))
             self._start_page(length)
         if parts[0].level:
             self._builder.heading(texts[0], parts[0].level)
         else:
-            self._builder.paragraph("".join(texts))
+            self._builder.paragraph(joined(texts))
 
 
 def _goes_on(before: Block, after: Block) -> bool:

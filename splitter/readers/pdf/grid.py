@@ -7,8 +7,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise, product
+from typing import NamedTuple
 
-from splitter.readers.pdf.model import Table, Word
+from splitter.readers.pdf.model import Table
 from splitter.readers.pdf.rulings import THIN, Grid, Rule
 
 TOUCHING = 1  # points between the parts of one word
@@ -18,6 +19,13 @@ FILLED = 0.25  # the least share of cells with text: a chart's grid has fewer
 _FIGURE = re.compile(r"[-–−+($€£¥]*(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?[%)]*")
 
 Cell = tuple[int, int]  # row and column
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    middle: float  # its height on the page
 
 
 def table(grid: Grid, words: list[Word]) -> Table | None:

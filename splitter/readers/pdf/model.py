@@ -1,9 +1,14 @@
 """A page as the PDF reader sees it. Lengths are in points, from the top left corner; an em is a font's size."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import NamedTuple
+
+from splitter.document.blocks import Passage, Text
+from splitter.document.model import AnySpan, Box, Picture, shifted
 
 SIZE_TOLERANCE = 0.08  # fonts that differ by less than this share look alike
 CONTINUED = -1  # the level of a heading's second and later lines
@@ -32,7 +37,6 @@ class Word(NamedTuple):
     text: str
     left: float
     right: float
-    middle: float  # its height on the page
 
 
 @dataclass(slots=True, eq=False)
@@ -47,12 +51,23 @@ class Line:
     style: Style
     angle: int = 0  # clockwise, as the page is shown
     gaps: tuple[Gap, ...] = ()
+    edges: "array[float]" = field(default_factory=lambda: array("f"))  # the left and the right of each word
+    origins: Sequence[AnySpan] = ()  # of its words, if they are wanted, at offsets in its text
     level: int = 0  # in the outline, if a bookmark names this line
     table: "Table | None" = None  # one line stands in for a table while the page is put in order
 
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def words(self) -> list[Word]:
+        """Made on each call: a long document's words would take several times the memory of its lines."""
+        return list(map(Word, self.text.split(" "), self.edges[::2], self.edges[1::2]))
+
+    @property
+    def located(self) -> Text:
+        return Passage(self.text, self.origins) if self.origins else self.text
 
     @property
     def has_columns(self) -> bool:
@@ -73,8 +88,36 @@ class Line:
         if other.left - self.right > self.style.size:
             self.gaps += (Gap(len(self.text), self.right, other.left),)
         self.gaps += tuple(gap._replace(offset=gap.offset + shift) for gap in other.gaps)
+        self.edges = self.edges + other.edges if separator else self.edges[:-1] + other.edges[1:]
+        if other.origins:
+            self.origins = [*self.origins, *(shifted(origin, shift) for origin in other.origins)]
         self.text += separator + other.text
         self.right = max(self.right, other.right)
+
+    def insert(self, index: int, other: "Line") -> None:
+        """Put another line's words before the word at this index. The line's own edges stay."""
+        words = self.text.split(" ")
+        at, added = sum(map(len, words[:index])) + index, len(other.text) + 1
+        self.text = " ".join([*words[:index], other.text, *words[index:]])
+        self.edges = self.edges[: 2 * index] + other.edges + self.edges[2 * index :]
+        self.gaps = tuple(gap._replace(offset=gap.offset + added) if gap.offset >= at - 1 else gap for gap in self.gaps)
+        moved = [shifted(origin, added) if origin.start >= at else origin for origin in self.origins]
+        self.origins = sorted([*moved, *(shifted(origin, at) for origin in other.origins)], key=itemgetter(0))
+
+    def part(self, first: int, end: int | None = None) -> "Line":
+        """A line of its words from `first` up to `end`, which count as in a slice."""
+        words = self.text.split(" ")
+        first, end, _ = slice(first, end).indices(len(words))
+        text, edges = " ".join(words[first:end]), self.edges[2 * first : 2 * end]
+        start = sum(map(len, words[:first])) + first
+        stop = start + len(text)
+        gaps = tuple(gap._replace(offset=gap.offset - start) for gap in self.gaps if start <= gap.offset < stop)
+        origins = [shifted(origin, -start) for origin in self.origins if start <= origin.start < stop]
+        return replace(self, text=text, left=min(edges), right=max(edges), gaps=gaps, edges=edges, origins=origins)
+
+    def cut(self, gap: Gap) -> tuple["Line", "Line"]:
+        words = self.text.count(" ", 0, gap.offset + 1)
+        return self.part(0, words), self.part(words)
 
 
 @dataclass(slots=True, eq=False)
@@ -86,6 +129,18 @@ class Table:
     bottom: float
 
 
+class Bookmark(NamedTuple):
+    title: str  # only its letters and digits
+    level: int
+
+
+class Figure(NamedTuple):
+    """A raster picture, and its edges on the page as that is shown."""
+
+    picture: Picture
+    box: Box
+
+
 @dataclass(slots=True)
 class Page:
     width: float
@@ -93,6 +148,8 @@ class Page:
     lines: list[Line]  # in the order in which the file draws them
     fields: list[Line] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    bookmarks: list[Bookmark] = field(default_factory=list)
     scanned: bool = False
     garbled: bool = False  # in part
 

@@ -4,7 +4,6 @@ Most files draw their text in the order in which it is read, so that order stand
 """
 
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 from splitter.readers.pdf.model import Gap, Line
@@ -45,7 +44,7 @@ def _by_column(lines: list[Line]) -> list[Line]:
     right: list[Line] = []
     for line in lines:
         if gap := next((gap for gap in line.gaps if gap.left < edge <= gap.right + 1), None):
-            before, after = _cut(line, gap)
+            before, after = line.cut(gap)
             parted.append(before)
             right.append(after)
         elif line.left >= edge - 1:
@@ -63,16 +62,6 @@ def _parts_columns(gap: Gap, line: Line) -> bool:
     start = max((other.right for other in line.gaps if other.offset < gap.offset), default=line.left)
     end = min((other.left for other in line.gaps if other.offset > gap.offset), default=line.right)
     return min(gap.left - start, end - gap.right) > max(COLUMN * line.style.size, gap.right - gap.left)
-
-
-def _cut(line: Line, at: Gap) -> tuple[Line, Line]:
-    start = at.offset + 1
-    before = tuple(gap for gap in line.gaps if gap.offset < at.offset)
-    after = tuple(gap._replace(offset=gap.offset - start) for gap in line.gaps if gap.offset > at.offset)
-    return (
-        replace(line, text=line.text[: at.offset], right=at.left, gaps=before),
-        replace(line, text=line.text[start:], left=at.right, gaps=after),
-    )
 
 
 def _stacked(lines: list[Line]) -> list[Run]:

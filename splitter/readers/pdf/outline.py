@@ -1,13 +1,10 @@
 """Find the lines that a PDF's bookmarks name: its author's own word on what the headings are."""
 
 import re
-from typing import NamedTuple
 
-import pypdfium2 as pdfium
-
-from splitter.readers.pdf.characters import letters, plain
+from splitter.readers.pdf.characters import letters
 from splitter.readers.pdf.marks import LEADER
-from splitter.readers.pdf.model import CONTINUED, Line
+from splitter.readers.pdf.model import CONTINUED, Bookmark, Line
 
 MAX_LINES = 3  # of one heading
 MAX_NUMBER = 13  # letters and digits, as in "Appendix VIII"
@@ -16,22 +13,6 @@ MAX_NUMBER = 13  # letters and digits, as in "Appendix VIII"
 _NUMBER = re.compile(
     r"(?:chapter|part|section|article|appendix|附录|第)?(?:[\d一二三四五六七八九十]+|[ivx]+|[a-z]\d*)[编章节条]?"
 )
-
-
-class Bookmark(NamedTuple):
-    title: str  # only its letters and digits
-    level: int
-
-
-def bookmarks(pdf: pdfium.PdfDocument) -> list[list[Bookmark]]:
-    """Those of each page."""
-    pages: list[list[Bookmark]] = [[] for _ in range(len(pdf))]
-    for entry in pdf.get_toc():
-        destination = entry.get_dest()
-        index = destination.get_index() if destination else None
-        if index is not None and index < len(pages) and (title := letters(plain(entry.get_title()))):
-            pages[index].append(Bookmark(title, entry.level + 1))
-    return pages
 
 
 def mark(lines: list[Line], bookmarks: list[Bookmark]) -> None:

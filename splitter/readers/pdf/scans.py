@@ -6,6 +6,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from splitter.readers.pdf.model import Page
+from splitter.readers.pdf.objects import Objects
 
 FEW_CHARACTERS = 10  # no more than a page number or a stray mark
 STAMP_MARGIN = 0.1  # of the page's height: where scanners and signing services add their own line of text
@@ -18,15 +19,19 @@ _GLYPH_NUMBERS = re.compile(r"[\x00-\x08\x0e-\x1f]{3,}")
 _UNLIKE_TEXT = re.compile(r"[^\t-\r -~]")
 
 
-def is_scan(page: pdfium.PdfPage, loaded: Page) -> bool:
+def is_scan(drawn: Objects, loaded: Page) -> bool:
     lines = loaded.lines + loaded.fields
     characters = sum(len(line.text) for line in lines)
     if characters < FEW_CHARACTERS:
-        return _image_area(page) > 0 or (not characters and _has_outlines(page))
+        return _image_area(drawn) > 0 or (not characters and _has_outlines(drawn))
     top, bottom = STAMP_MARGIN * loaded.height, (1 - STAMP_MARGIN) * loaded.height
     upright = (line for line in lines if line.angle % 90 == 0)  # not a watermark
     inside = sum(len(line.text) for line in upright if line.angle or top < line.bottom < bottom)
-    return inside < FEW_CHARACTERS and _image_area(page) > SCAN_COVER * loaded.width * loaded.height
+    return inside < FEW_CHARACTERS and is_covered(drawn, loaded)
+
+
+def is_covered(drawn: Objects, loaded: Page) -> bool:
+    return _image_area(drawn) > SCAN_COVER * loaded.width * loaded.height
 
 
 def is_garbled(textpage: pdfium.PdfTextPage, text: str) -> bool:
@@ -44,18 +49,9 @@ def is_partly_garbled(text: str) -> bool:
     return len(_GLYPH_NUMBERS.findall(text)) >= GARBLED_WORDS
 
 
-def _image_area(page: pdfium.PdfPage) -> float:
-    area = 0.0
-    for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
-        scale, drawn = 1.0, image
-        while drawn is not None:  # an image fills the unit square, which it and each form around it then scale
-            matrix = drawn.get_matrix()
-            scale *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
-            drawn = drawn.container
-        area += scale
-    return area
+def _image_area(drawn: Objects) -> float:
+    return sum((right - left) * (top - bottom) for _, (left, bottom, right, top) in drawn.images)
 
 
-def _has_outlines(page: pdfium.PdfPage) -> bool:
-    paths = page.get_objects(filter=[raw.FPDF_PAGEOBJ_PATH])
-    return bool(sum(raw.FPDFPath_CountSegments(path) for path in paths) > OUTLINED_GLYPHS)
+def _has_outlines(drawn: Objects) -> bool:
+    return bool(sum(raw.FPDFPath_CountSegments(path) for path, _ in drawn.paths) > OUTLINED_GLYPHS)

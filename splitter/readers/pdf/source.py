@@ -11,10 +11,12 @@ from liteparse.types import ParsedPage
 
 from splitter.document import limits
 from splitter.document.errors import SplitError
-from splitter.readers.pdf import fields, glyphs, scans, tables
+from splitter.readers.file import File
+from splitter.readers.pdf import grid, pictures, scans, tables, widgets
 from splitter.readers.pdf.frames import Frames
-from splitter.readers.pdf.lines import TextLayer
 from splitter.readers.pdf.model import Page
+from splitter.readers.pdf.objects import Objects
+from splitter.readers.pdf.text_layer import TextLayer
 
 MAX_PAGES = 10_000
 
@@ -35,12 +37,12 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             raise SplitError("unreadable", "the PDF is damaged: export or upload it again") from error
 
 
-def pages(pdf: pdfium.PdfDocument, data: bytes) -> Iterator[Page]:
+def pages(pdf: pdfium.PdfDocument, file: File) -> Iterator[Page]:
     pdf.init_forms()
-    layouts = _layouts(data)
+    layouts = _layouts(file.data)
     for index in range(len(pdf)):
         with closing(pdf[index]) as page:
-            loaded = _load(page, next(layouts))
+            loaded = _load(page, index + 1, next(layouts), file.locations)
         yield loaded
 
 
@@ -71,15 +73,20 @@ def _layouts(data: bytes) -> Iterator[ParsedPage]:
         yield from batch.result.pages
 
 
-def _load(page: pdfium.PdfPage, layout: ParsedPage) -> Page:
-    frames = Frames(page)
-    glyphs.keep_undrawn(page)
+def _load(page: pdfium.PdfPage, number: int, layout: ParsedPage, locations: bool) -> Page:
+    frames = Frames(number, page.get_bbox(), page.get_rotation())
+    drawn = Objects(page)
     with closing(page.get_textpage()) as textpage:
-        layer = TextLayer(textpage, frames)
+        layer = TextLayer(textpage, frames, locations)
         if scans.is_garbled(textpage, layer.text):
             return Page(frames.width, frames.height, [], scanned=True)
-        loaded = Page(frames.width, frames.height, layer.lines(), fields.read(page, frames))
-    loaded.tables = tables.find(layout, loaded, layer.words)
-    loaded.scanned = scans.is_scan(page, loaded)
+        loaded = Page(frames.width, frames.height, layer.lines(), widgets.read(page, frames, locations))
+        recognised = bool(drawn.images) and layer.is_invisible() and scans.is_covered(drawn, loaded)
+    upright = (line for line in loaded.lines if not line.angle)
+    words = (grid.Word(*word, (line.top + line.bottom) / 2) for line in upright for word in line.words)
+    loaded.tables = tables.find(layout, loaded, list(words))
+    loaded.scanned = scans.is_scan(drawn, loaded)
+    if not (loaded.scanned or recognised):
+        loaded.figures = pictures.figures(drawn.images, frames)
     loaded.garbled = scans.is_partly_garbled(layer.text)
     return loaded

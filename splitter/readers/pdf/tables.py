@@ -9,8 +9,9 @@ from liteparse.types import LayoutBlock, ParsedPage, VectorGraphics
 from splitter.readers.pdf import grid, rulings
 from splitter.readers.pdf.cells import Speller
 from splitter.readers.pdf.characters import WIDE, letters
+from splitter.readers.pdf.grid import Word
 from splitter.readers.pdf.marks import ENDS_CLAUSE, LABEL
-from splitter.readers.pdf.model import Page, Table, Word
+from splitter.readers.pdf.model import Page, Table
 from splitter.readers.pdf.rulings import THIN
 
 PROSE_CELL = 25  # characters: a cell this long may be a line of a column of text

@@ -1,9 +1,13 @@
 """Join the lines of a wrapped text again."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
+from splitter.document.blocks import Passage, Text, joined, plain
+from splitter.document.model import respanned
 from splitter.readers.pdf.characters import is_wide
+from splitter.readers.pdf.model import Line
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _TAIL = re.compile(r"(-?)([^\W\d_]+)-$")
@@ -28,13 +32,17 @@ class Joiner:
             self._words.update(words)
         self._hyphenates = not self._words.isdisjoint(broken)
 
-    def join(self, lines: Iterable[str]) -> str:
-        pieces: list[str] = []
-        for line in lines:
-            if pieces:
-                pieces[-1] = self.ending(pieces[-1], line)
-            pieces.append(line)
-        return "".join(pieces)
+    def join(self, lines: Sequence[Line]) -> Text:
+        texts = [line.located for line in lines]
+        return joined([*(self.ended(text, plain(following)) for text, following in pairwise(texts)), *texts[-1:]])
+
+    def ended(self, text: Text, following: str) -> Text:
+        """As `ending`, with the origins. The last one shrinks if its word loses a hyphen."""
+        if isinstance(text, str):
+            return self.ending(text, following)
+        ending = self.ending(text.text, following)
+        *spans, last = text.spans
+        return Passage(ending, [*spans, respanned(last, last.start, min(last.end, len(ending)))])
 
     def ending(self, line: str, following: str) -> str:
         """The line as it reads when the following one comes straight after it."""

@@ -1,0 +1,35 @@
+"""From pages of positioned lines to a document. Nothing from here on knows where the lines came from."""
+
+from collections.abc import Callable
+
+from splitter.document.model import Document, Notice
+from splitter.readers.pdf import fields, flow, headings, margins, order, outline, paragraphs, settling
+from splitter.readers.pdf.model import Block, Page, body_style
+from splitter.readers.pdf.wraps import Joiner
+
+
+def document(pages: list[Page], format: str, progress: Callable[[float], None]) -> Document:
+    """`lines.py` makes a page's lines. The pages are used up."""
+    margins.strip(pages)
+    joiner = Joiner(line.text for page in pages for line in page.lines)
+    laid_out = []
+    for page in pages:
+        laid_out.append(_blocks(page))
+        progress(len(laid_out) / len(pages))
+    headings.mark(laid_out, body_style(line for page in pages for line in page.lines))
+
+    found = flow.assemble(zip(laid_out, (page.figures for page in pages), strict=True), joiner, format)
+    found.scanned_pages = [number for number, page in enumerate(pages, 1) if page.scanned]
+    if garbled := ", ".join(str(number) for number, page in enumerate(pages, 1) if page.garbled):
+        message = f"some text is in a font that does not say which characters it draws, on pages: {garbled}"
+        found.warnings.append(Notice(code="garbled_text", message=message))
+    return found
+
+
+def _blocks(page: Page) -> list[Block]:
+    """The page's paragraphs and tables, in reading order."""
+    settling.settle(page)
+    fields.place(page)
+    runs = order.runs(page.lines)
+    outline.mark([line for run in runs for line in run], page.bookmarks)
+    return paragraphs.blocks(runs)
