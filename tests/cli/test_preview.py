@@ -7,6 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 import splitter
 from splitter import cli
+from splitter.cli.output import pages
+from tests.readers.pdf import making
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = '"><img src=x onerror=alert(1)></title><script>alert(1)</script>&amp;'
@@ -63,3 +65,35 @@ async def test_in_a_browser_text_stays_text_and_nothing_is_loaded(preview, tmp_p
         colours = await chunks.evaluate_all("all => all.map(each => getComputedStyle(each).backgroundColor)")
         await browser.close()
     assert colours[0] != colours[1] and requests == [path.as_uri()]
+
+
+def pdf_preview(tmp_path, capsys, *pages):
+    (path := tmp_path / "a.pdf").write_bytes(making.pdf(*pages))
+    assert cli.main(["split", str(path), "--to", "html", "--rule", "paragraph"]) == 0
+    return capsys.readouterr().out
+
+
+def test_a_long_pdf_shows_its_first_pages_and_all_its_chunks(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(pages, "MAX_PAGES", 2)
+    words = ["Hens lay.", "Cows low.", "Pigs dig."]
+    page = LexborHTMLParser(pdf_preview(tmp_path, capsys, *(making.text(line, y=400) for line in words)))
+    assert "pages shown: 2 of 3" in page.css_first("header").text() and texts(page, "main .own") == words
+    assert [texts(spread, ".own") for spread in page.css(".spread:has(img)")] == [words[:1], words[1:2]]
+
+
+@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="`chromium` is not on PATH")
+async def test_in_a_browser_a_box_lies_on_its_words_in_its_chunks_colour(tmp_path, capsys):
+    html = pdf_preview(tmp_path, capsys, making.text("Hens lay.", y=200) + making.text("Cows low.", y=500))
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        page = await browser.new_page()
+        await page.set_content(html)
+        box = page.locator(".page a").last
+        outer, inner = await page.locator(".page img").bounding_box(), await box.bounding_box()
+        assert await page.locator(".page img").evaluate("picture => picture.naturalHeight") == pages.LONGEST_SIDE
+        assert 0.57 < (inner["y"] - outer["y"]) / outer["height"] < 0.65 and inner["width"] < outer["width"] / 5
+        chunk = page.locator(await box.get_attribute("href"))
+        assert await chunk.locator(".own").text_content() == "Cows low."
+        hue = "each => getComputedStyle(each).getPropertyValue('--hue')"
+        assert await box.evaluate(hue) == await chunk.evaluate(hue) != await page.locator("#chunk-0").evaluate(hue)
+        await browser.close()

@@ -7,11 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageChops
 
 import splitter
 from splitter.jobs import events, messages
 from splitter.jobs.failure import OUTAGE_RETRIES, OUTAGES, PASSING_CODES, RETRIES
 from splitter.jobs.progress import Stage
+from tests.readers.pdf import making
 
 DOCS = Path(__file__).parents[2] / "docs"
 INTEGRATING, OTHER_LANGUAGES = ((DOCS / name).read_text() for name in ("integrating.md", "other-languages.md"))
@@ -55,7 +57,8 @@ def test_the_programs_print_what_the_pages_say(site):
 
 @pytest.fixture(params=["library", "client"])
 def result(request):
-    split = splitter.split_text("# A\n\n" + "Same words.\n\n" * 6, format="markdown", max_size=30, heading_context=True)
+    text = "# A\n\n" + "Same words.\n\n" * 6
+    split = splitter.split_text(text, format="markdown", max_size=30, heading_context=True, locations=True)
     assert len(split.chunks) > 2 and split.chunks[-1].context
     if request.param == "client":
         split.chunks = [events.Chunk.model_validate(chunk, from_attributes=True) for chunk in split.chunks]
@@ -71,6 +74,7 @@ def test_langchain_stores_every_chunk(result):
     stored = store.get_by_ids(store.add_documents(names["documents"]))
     assert [each.page_content for each in stored] == [chunk.context + chunk.text for chunk in result.chunks]
     assert len(store.store) == len(result.chunks) and stored[-1].metadata["headings"] == "A"
+    assert json.loads(stored[-1].metadata["locations"])[-1]["lines"][1] == 13
 
 
 def test_llamaindex_embeds_exactly_the_chunks(result):
@@ -78,6 +82,18 @@ def test_llamaindex_embeds_exactly_the_chunks(result):
     nodes = names["nodes"]
     assert [node.get_content("embed") for node in nodes] == [chunk.context + chunk.text for chunk in result.chunks]
     assert len({node.node_id for node in nodes}) == len(nodes) and {node.ref_doc_id for node in nodes} == {"a.md"}
+    assert json.loads(nodes[-1].metadata["locations"])[-1]["lines"][1] == 13
+
+
+def test_a_hit_is_highlighted_on_its_page(tmp_path):
+    pages = [making.text("Hens lay.", y=100), making.text("Pigs dig.", y=100) + making.text("Cows low.", y=500)]
+    (tmp_path / "a.pdf").write_bytes(making.pdf(*pages))
+    subprocess.run([sys.executable, DOCS / "examples/highlight.py", "a.pdf", "Cows"], cwd=tmp_path, check=True)
+    [drawn] = tmp_path.glob("*.png")
+    with Image.open(drawn) as picture:
+        red, _, blue = picture.split()
+        _, top, _, bottom = ImageChops.difference(red, blue).getbbox()  # of all that is not grey
+        assert drawn.name == "hit-page-2.png" and 0.57 < top / picture.height < bottom / picture.height < 0.67
 
 
 def test_the_sample_messages_are_valid():

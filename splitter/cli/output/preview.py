@@ -1,29 +1,30 @@
 """One page that shows a document with its chunks. It runs no script and loads nothing."""
 
 import html
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from importlib import resources
 
 from splitter.cli.output.escaping import harmless
-from splitter.cli.output.split import Chunk, Split, facts_of
+from splitter.cli.output.split import Chunk, Split, facts_of, tint_of
 
 BARS = 20  # of the histogram
 
 
 def render(split: Split) -> Iterator[str]:
     largest = max((chunk["size"] for chunk in split.chunks), default=0) or 1
+    pages = _pages(split)
     warnings = "".join(f'<p class="warning">{_escape(warning["message"])}</p>' for warning in split.warnings)
     yield f"""<!doctype html>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{_escape(split.name)}</title>
 <style>{resources.files(__package__).joinpath("preview.css").read_text(encoding="utf-8")}</style>
 <header>
 <div>
 <h1>{_escape(split.name)}</h1>
-<p>{_escape(" · ".join(split.summary))}</p>
+<p>{_escape(" · ".join(split.summary + _shown(split, len(pages))))}</p>
 <p class="legend"><span class="own">chunk</span> <span class="shared">shared with a neighbour</span>
 <span class="context">context</span> <span class="dropped">in no chunk's text</span></p>
 {warnings}
@@ -32,8 +33,33 @@ def render(split: Split) -> Iterator[str]:
 </header>
 <main>
 """
-    yield from _rows(split, largest)
+    rows = _rows(split, largest)
+    yield from _beside(pages, rows) if pages else (row for _, row in rows)
     yield "</main>\n"
+
+
+def _pages(split: Split) -> list[str]:
+    if split.document["format"] != "pdf" or not any("locations" in chunk for chunk in split.chunks):
+        return []
+    from splitter.cli.output.pages import figures  # loads PDFium
+
+    return figures(split)
+
+
+def _shown(split: Split, count: int) -> list[str]:
+    total = split.document["pages"]
+    return [f"pages shown: {count:,} of {total:,}"] if split.document["format"] == "pdf" and total else []
+
+
+def _beside(pages: list[str], rows: Iterable[tuple[int, str]]) -> Iterator[str]:
+    """Each page with the chunks that start on it, and then the chunks of the pages that are not shown."""
+    by_page = defaultdict(list)
+    for page, row in rows:
+        by_page[page].append(row)
+    for number, figure in enumerate(pages, 1):
+        yield f'<div class="spread">{figure}<div>{"".join(by_page.pop(number, ()))}</div></div>\n'
+    for rest in by_page.values():
+        yield from rest
 
 
 def _histogram(split: Split, largest: int) -> str:
@@ -44,10 +70,11 @@ def _histogram(split: Split, largest: int) -> str:
     return f"<figure><div>{bars}</div><figcaption>{axis}</figcaption></figure>"
 
 
-def _rows(split: Split, largest: int) -> Iterator[str]:
-    """Each chunk in full, and between them whatever none of them holds."""
+def _rows(split: Split, largest: int) -> Iterator[tuple[int, str]]:
+    """Each chunk in full, and between them whatever none of them holds, with the page that it starts on."""
     text = split.text or ""
     covered = 0  # where the chunk above ends
+    page = 1
     next_starts = [chunk["start"] for chunk in split.chunks[1:]] + [len(text)]
     for chunk, next_start in zip(split.chunks, next_starts, strict=False):
         start, end = chunk["start"], chunk["end"]
@@ -59,13 +86,17 @@ def _rows(split: Split, largest: int) -> Iterator[str]:
             _span("own", text[own_start:own_end]),
             _span("shared", text[own_end:end]),
         ]
-        yield _dropped(text[covered:start])
+        page = chunk["pages"][0] if chunk["pages"] else page
+        yield page, _dropped(text[covered:start])
         yield (
-            f'<section id="chunk-{chunk["index"]}" class="tint-{chunk["index"] % 3}">'
-            f'{_label(chunk, own_start - start, largest)}<div class="text">{"".join(spans)}</div></section>\n'
+            page,
+            (
+                f'<section id="chunk-{chunk["index"]}" class="{tint_of(chunk)}">'
+                f'{_label(chunk, own_start - start, largest)}<div class="text">{"".join(spans)}</div></section>\n'
+            ),
         )
         covered = end
-    yield _dropped(text[covered:])
+    yield page, _dropped(text[covered:])
 
 
 def _label(chunk: Chunk, overlap: int, largest: int) -> str:

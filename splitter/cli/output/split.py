@@ -48,5 +48,10 @@ def facts_of(chunk: Chunk) -> list[str]:
     return facts
 
 
+def tint_of(chunk: Chunk) -> str:
+    """The class that gives a chunk its colour in the preview."""
+    return f"tint-{chunk['index'] % 3}"
+
+
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
