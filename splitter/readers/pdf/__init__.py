@@ -17,4 +17,7 @@ def read(file: File) -> Document:
             page.bookmarks = bookmarks
             pages.append(page)
             file.progress(LOADING_SHARE * len(pages) / len(pdf))
-    return layout.document(pages, "pdf", lambda share: file.progress(LOADING_SHARE + (1 - LOADING_SHARE) * share))
+        left_out = catalog.left_out(pdf)
+    document = layout.document(pages, "pdf", lambda share: file.progress(LOADING_SHARE + (1 - LOADING_SHARE) * share))
+    document.warnings += left_out
+    return document

@@ -1,9 +1,18 @@
 """What a PDF says of itself as a whole."""
 
-import pypdfium2 as pdfium
+import logging
 
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from splitter.document.model import Notice
 from splitter.readers.pdf.characters import letters, plain
 from splitter.readers.pdf.model import Bookmark
+
+NAMED = 20  # attachments in a warning
+
+# It would log advice on how to build PDFium for each XFA form, and a line for each odd bookmark.
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
 
 
 def bookmarks(pdf: pdfium.PdfDocument) -> list[list[Bookmark]]:
@@ -15,3 +24,15 @@ def bookmarks(pdf: pdfium.PdfDocument) -> list[list[Bookmark]]:
         if index is not None and index < len(pages) and (title := letters(plain(entry.get_title()))):
             pages[index].append(Bookmark(title, entry.level + 1))
     return pages
+
+
+def left_out(pdf: pdfium.PdfDocument) -> list[Notice]:
+    """The pages of a portfolio or of an XFA form may be no more than a cover."""
+    messages = []
+    if count := pdf.count_attachments():
+        names = ", ".join(map(repr, (pdf.get_attachment(index).get_name() for index in range(min(count, NAMED)))))
+        more = f" and {count - NAMED:,} more" if count > NAMED else ""
+        messages.append(f"files that are attached to the PDF were not read: {names}{more}. Send each by itself")
+    if pdf.get_formtype() in (raw.FORMTYPE_XFA_FULL, raw.FORMTYPE_XFA_FOREGROUND):
+        messages.append("the PDF has an XFA form, whose own text and values were not read: print it to a new PDF")
+    return [Notice(code="content_left_out", message=message) for message in messages]

@@ -3,13 +3,29 @@
 from collections.abc import Callable
 
 from splitter.document.model import Document, Notice
-from splitter.readers.pdf import fields, flow, headings, margins, order, outline, paragraphs, settling
+from splitter.readers.pdf import (
+    fields,
+    flow,
+    headings,
+    line_numbers,
+    margins,
+    order,
+    outline,
+    paragraphs,
+    settling,
+    strays,
+    watermarks,
+)
 from splitter.readers.pdf.model import Block, Page, body_style
 from splitter.readers.pdf.wraps import Joiner
 
 
 def document(pages: list[Page], format: str, progress: Callable[[float], None]) -> Document:
     """`lines.py` makes a page's lines. The pages are used up."""
+    watermarks.strip(pages)
+    line_numbers.strip(pages)
+    for page in pages:
+        page.lines = strays.gather(page.lines)
     margins.strip(pages)
     joiner = Joiner(line.text for page in pages for line in page.lines)
     laid_out = []

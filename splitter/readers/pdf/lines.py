@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from splitter.document.model import Origin
 from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.frames import Frame, Frames
-from splitter.readers.pdf.model import Gap, Line, Style
+from splitter.readers.pdf.model import ASCENT, Gap, Line, Style
 
-ASCENT = 0.8  # of an em. Fonts' own figures are often wrong.
 SPACE = 0.15  # ems between two pieces of a line that make them two words
 WIDE_SPACE = 0.4  # the same between Chinese characters, which justification moves apart
 OFF_LINE = 0.25  # ems from its line's baseline past which a word is boxed at its own height, as on a crooked scan
@@ -37,7 +36,7 @@ def piece(words: Sequence[Printed], baseline: float, style: Style, frame: Frame)
 def locate(line: Line, parts: Sequence[Printed], frames: Frames, frame: Frame) -> None:
     """Give a piece an origin for each of the parts that spell it. A box reaches to the next, unless that is far."""
     em, place, shares, find = line.style.size, frames.place, frames.shares, line.text.index
-    usual = line.top + ASCENT * em
+    usual = line.baseline
     origins, end = [], 0
     for (text, left, right, baseline), following in zip(parts, [*parts[1:], parts[-1]], strict=True):
         if left < following[1] < right + em:
@@ -54,9 +53,12 @@ def joined(pieces: Iterable[Line]) -> list[Line]:
     lines: list[Line] = []
     for piece in pieces:
         if lines and piece.shares_row(last := lines[-1]) and piece.left > last.right - last.style.size:
-            wide = is_wide(last.text[-1]) and is_wide(piece.text[0])
-            apart = piece.left - last.right > (WIDE_SPACE if wide else SPACE) * last.style.size
-            last.extend(piece, " " if apart else "")
+            last.extend(piece, separator(last, piece))
         else:
             lines.append(piece)
     return lines
+
+
+def separator(line: Line, following: Line) -> str:
+    wide = is_wide(line.text[-1]) and is_wide(following.text[0])
+    return " " if following.left - line.right > (WIDE_SPACE if wide else SPACE) * line.style.size else ""

@@ -1,4 +1,4 @@
-"""Drop running headers, running footers, page numbers and watermarks.
+"""Drop running headers, running footers and page numbers.
 
 Body text repeats too, so a line goes only if it is at the edge of its page, is set apart from the rest, and stands at
 a height that the document keeps for such lines.
@@ -53,7 +53,7 @@ def strip(pages: list[Page]) -> None:
     running = _outside_body(_running(candidates, repeats, pages), pages)
     # A cover or a chapter's first page may have the same line at another height.
     known = {(c.wording, c.line.style) for c in running if c.wording}
-    dropped = {c.line for c in running} | _watermarks(pages, repeats)
+    dropped = {c.line for c in running}
     dropped.update(c.line for c in candidates if c.depth < EDGE and (c.wording, c.line.style) in known)
     dropped.update(c.line for c in candidates if _is_page_number(c))
     for page in pages:
@@ -176,10 +176,3 @@ def _is_page_number(candidate: _Candidate) -> bool:
     """Plain even on a single page. A bare number must be near the page's own, as a year on a cover is not."""
     match = _PAGE_NUMBER.fullmatch(candidate.line.text)
     return match is not None and (not match["bare"] or abs(int(match["bare"]) - candidate.page) <= 1)
-
-
-def _watermarks(pages: list[Page], repeats: int) -> set[Line]:
-    """Slanted text that is on most pages."""
-    slanted = [(line, number) for number, page in enumerate(pages) for line in page.lines if line.angle % 90]
-    counts = Counter(text for text, _ in {(line.text, number) for line, number in slanted})
-    return {line for line, _ in slanted if counts[line.text] >= max(repeats, len(pages) / 2)}

@@ -11,7 +11,11 @@ from splitter.document.blocks import Passage, Text
 from splitter.document.model import AnySpan, Box, Picture, shifted
 
 SIZE_TOLERANCE = 0.08  # fonts that differ by less than this share look alike
+ASCENT = 0.8  # of an em. Fonts' own figures are often wrong.
+COLUMN = 10  # ems: the narrowest column of text
 CONTINUED = -1  # the level of a heading's second and later lines
+
+Colour = tuple[int, int, int]  # red, green and blue up to 255, as they look on white paper
 
 
 class Style(NamedTuple):
@@ -53,12 +57,17 @@ class Line:
     gaps: tuple[Gap, ...] = ()
     edges: "array[float]" = field(default_factory=lambda: array("f"))  # the left and the right of each word
     origins: Sequence[AnySpan] = ()  # of its words, if they are wanted, at offsets in its text
+    colour: Colour = (0, 0, 0)
     level: int = 0  # in the outline, if a bookmark names this line
     table: "Table | None" = None  # one line stands in for a table while the page is put in order
 
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def baseline(self) -> float:
+        return self.top + ASCENT * self.style.size
 
     @property
     def words(self) -> list[Word]:
@@ -82,7 +91,7 @@ class Line:
     def extend(self, other: "Line", separator: str = " ") -> None:
         """Add a piece that stands to the right. The longer of the two sets the style."""
         if len(other.text) > len(self.text):
-            self.top, self.bottom = other.top, other.bottom
+            self.top, self.bottom, self.colour = other.top, other.bottom, other.colour
             self.style = Style(other.style.size, self.style.bold and other.style.bold)
         shift = len(self.text) + len(separator)
         if other.left - self.right > self.style.size:

@@ -6,10 +6,9 @@ Most files draw their text in the order in which it is read, so that order stand
 from collections import Counter
 from typing import NamedTuple
 
-from splitter.readers.pdf.model import Gap, Line
+from splitter.readers.pdf.model import COLUMN, Gap, Line
 
 RUN_GAP = 2.5  # ems of blank that end a run
-COLUMN = 10  # ems: the narrowest column of text
 GUTTER_ROWS = 3  # lines that must show a gutter
 MAX_RUNS = 300  # beyond this the page is a map or a chart, and comparing each run with each other gains nothing
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.marks import BULLET, DIVISION, ENDS_CLAUSE, ENDS_SENTENCE, LABEL, LEADER
-from splitter.readers.pdf.model import CONTINUED, Block, Line, Paragraph
-from splitter.readers.pdf.order import COLUMN, Run
+from splitter.readers.pdf.model import COLUMN, CONTINUED, Block, Line, Paragraph
+from splitter.readers.pdf.order import Run
 
 INDENT = 0.7  # ems
 EXTRA_SPACE = 0.3  # ems beyond the usual distance between lines that set paragraphs apart

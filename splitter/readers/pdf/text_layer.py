@@ -17,7 +17,7 @@ from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.characters import HYPHEN, WIDE, is_wide, plain, with_bullets
 from splitter.readers.pdf.frames import Frame, Frames
 from splitter.readers.pdf.lines import WIDE_SPACE, Printed
-from splitter.readers.pdf.model import Line, Style
+from splitter.readers.pdf.model import Colour, Line, Style
 
 RAISED = (0.2, 0.7)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
 
@@ -33,6 +33,7 @@ _get_box = bare(raw.FPDFText_GetLooseCharBox)
 _get_matrix = bare(raw.FPDFText_GetMatrix)
 _get_size = bare(raw.FPDFText_GetFontSize)
 _get_font = bare(raw.FPDFText_GetFontInfo)
+_get_colour = bare(raw.FPDFText_GetFillColor)
 _get_object = bare(raw.FPDFText_GetTextObject)
 _get_mode = bare(raw.FPDFTextObj_GetTextRenderMode)
 _is_generated = bare(raw.FPDFText_IsGenerated)
@@ -50,6 +51,8 @@ class TextLayer:
         self._to_x, self._to_y, self._to_box, self._to_matrix = map(
             ctypes.byref, (self._x, self._y, self._box, self._matrix)
         )
+        self._channels = [ctypes.c_uint() for _ in "RGBA"]
+        self._to_channels = list(map(ctypes.byref, self._channels))
         self._font = ctypes.create_string_buffer(128)
         self.text = _DIGITS.sub(self._with_powers, with_bullets(_characters(textpage)))
 
@@ -121,6 +124,7 @@ class TextLayer:
                 parts = self._printed([part.span() for part in found], frame)
         baseline = frame.point(*self._origin(typical))[1]
         piece = lines.piece(words, baseline, style, frame)
+        piece.colour = self._colour(typical)
         if self._locations:
             lines.locate(piece, parts, self._frames, frame)
         return piece
@@ -202,6 +206,11 @@ class TextLayer:
         # Most Chinese fonts have no bold, so word processors stroke the outline too.
         return _names_bold(self._font.value) or self._mode(index) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
+    def _colour(self, index: int) -> Colour:
+        _get_colour(self._page, index, *self._to_channels)
+        red, green, blue, alpha = self._channels
+        return _on_white(red.value, green.value, blue.value, alpha.value)
+
     def _mode(self, index: int) -> int:
         return int(_get_mode(_get_object(self._page, index)))
 
@@ -209,6 +218,12 @@ class TextLayer:
 @lru_cache(maxsize=256)
 def _names_bold(font: bytes) -> bool:
     return bool(_BOLD.search(font))
+
+
+@lru_cache(maxsize=256)
+def _on_white(red: int, green: int, blue: int, alpha: int) -> Colour:
+    red, green, blue = (255 - (255 - channel) * alpha // 255 for channel in (red, green, blue))
+    return red, green, blue
 
 
 def _characters(textpage: pdfium.PdfTextPage) -> str:

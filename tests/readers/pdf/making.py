@@ -65,14 +65,14 @@ def picture(x=0, y=0, width=WIDTH, height=HEIGHT, pixels=(1, 1, b"\x80")):
     return f"q {width} 0 0 {height} {x} {HEIGHT - y - height} cm BI {head} ID {zlib.compress(pixels[2]).hex()}> EI Q\n"
 
 
-def pdf(*pages, outline=(), annotations=(), page_keys="", trailer=""):
+def pdf(*pages, outline=(), annotations=(), page_keys="", catalog="", trailer=""):
     """`outline` has (title, page, children), and `annotations` has dictionaries for the first page."""
     first = 5 + len(annotations)
     ids = [first + 2 * index for index in range(len(pages))]
     fields = " ".join(f"{number} 0 R" for number in range(5, first))
     form = f"/AcroForm<</Fields[{fields}]>>" if annotations else ""
     objects = [
-        f"<</Type/Catalog/Pages 2 0 R/Outlines 4 0 R{form}>>",
+        f"<</Type/Catalog/Pages 2 0 R/Outlines 4 0 R{form}{catalog}>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{number} 0 R' for number in ids)}]>>",
         f"<</Font<<{FONTS}>>>>",
         "<<>>",
