@@ -6,7 +6,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from splitter.document import limits
@@ -16,7 +16,7 @@ from splitter.readers.file import File
 Ancestors = tuple[Element, ...]
 
 _BLOCK = 2**13  # small enough that the elements of one block die young, which spares the garbage collector
-_ENCRYPTED = 1  # a member's flag bit
+_ENCRYPTED, _UTF_8_NAME = 0x1, 0x800  # a member's flag bits
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # What the ZIP and XML libraries raise, and what a missing part or a malformed attribute does.
 _DAMAGE = (
@@ -59,7 +59,7 @@ class Archive:
         self._unpacked = 0
         self._progress = file.progress
         members = self._zip.infolist()
-        self._members = {member.filename.replace("\\", "/").lstrip("/").lower(): member for member in members}
+        self._members = {_name(member).replace("\\", "/").lstrip("/").lower(): member for member in members}
         # The declared sizes can be trusted: `zipfile` gives no byte beyond them.
         self._size = sum(member.file_size for member in members)
         if len(members) > limits.MAX_MEMBERS:
@@ -86,11 +86,20 @@ class Archive:
             while block := member.read(_BLOCK):
                 yield block
 
+    def mentions(self, name: str, *words: bytes) -> bool:
+        """Whether a member's bytes hold any of these, which is far quicker to learn than by parsing it."""
+        tail = b""
+        for block in self.blocks(name):
+            block = tail + block
+            if any(word in block for word in words):
+                return True
+            tail = block[-max(map(len, words)) :]
+        return False
+
     def parse(self, name: str) -> Element:
         """A whole XML part, which is safe to walk by recursion."""
         parser = XMLParser()
-        for block in self._xml_blocks(name):
-            parser.feed(block)
+        parser.feed(b"".join(self._xml_blocks(name)))
         root: Element = parser.close()
         limits.check_nesting(root)
         return root
@@ -103,7 +112,7 @@ class Archive:
         builder = TreeBuilder()
         holder = builder.start("holder", {})
         parser = XMLParser(target=builder)
-        for block in self._xml_blocks(name):
+        for block in _paced(self._xml_blocks(name), holder):
             parser.feed(block)
             yield from _take((holder,), tags, closed=False)
         parser.close()
@@ -130,6 +139,39 @@ class Archive:
         if name not in self:
             raise damaged(f"its part {name} is missing")
         return self._members[name.lower()]
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """Info-ZIP and macOS write names in UTF-8 without saying so, and `zipfile` then reads them as code page 437."""
+    if not member.flag_bits & _UTF_8_NAME:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
+def _paced(blocks: Iterator[bytes], tree: Element) -> Iterator[bytes]:
+    """The blocks, joined into ever larger ones while the tree that they feed gains no element.
+
+    Expat before 2.6 starts an unfinished tag or comment afresh with each block, which takes quadratic time.
+    """
+    held = bytearray()
+    stalled, newest = 0, tree  # `stalled` counts the bytes fed since the newest element began
+    for block in blocks:
+        held += block
+        if len(held) >= stalled // 4:
+            yield bytes(held)
+            before, newest = newest, _newest(tree)
+            stalled = stalled + len(held) if newest is before else 0
+            held.clear()
+    yield bytes(held)
+
+
+def _newest(element: Element) -> Element:
+    for _ in range(2 * limits.MAX_DEPTH):  # the limit holds above a streamed element, and again inside it
+        if not len(element):
+            return element
+        element = element[-1]
+    raise limits.too_deep()
 
 
 def _take(ancestors: Ancestors, tags: Container[str], closed: bool) -> Iterator[tuple[Ancestors, Element]]:
