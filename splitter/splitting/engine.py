@@ -11,7 +11,7 @@ from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.chunks import ChunkMaker
 from splitter.splitting.methods import METHODS
 from splitter.splitting.methods.layout import Layout
-from splitter.splitting.outline import Outline
+from splitter.splitting.outline import Outline, Tree, heading_nodes
 from splitter.splitting.packing import grouping, tokenizers
 from splitter.splitting.packing.contexts import Contexts
 from splitter.splitting.packing.packer import Packer
@@ -49,6 +49,8 @@ def split(
     chunks, parents = processors.select(chunks, parents, plan["processors"])
     warnings = list(layout.document.warnings)
     result = Result(document.text, chunks, parents, warnings, _describe(document, plan), _structure=document)
+    if plan["outline"]:
+        _add_outline(result, layout, outline)
     if plan["annotations"]:
         result.annotations = [annotation._asdict() for annotation in sorted(document.annotations, key=itemgetter(0))]
     if "previous" in plan:
@@ -60,6 +62,8 @@ def prepare(plan: Plan) -> None:
     """Compile the pattern and load the tokenizer, so that a fault in either shows before a large file is read."""
     if "pattern" in plan:
         patterns.compile(plan["pattern"], "pattern")
+    for heading in plan.get("add_headings", ()):
+        patterns.compile(heading["pattern"], "add_headings")
     if "tokenizer" in plan and not isinstance(size := tokenizers.counter(plan["tokenizer"])("a"), int):
         raise SplitError("invalid_request", f"option `tokenizer` must return an int, not {type(size).__name__}")
 
@@ -99,6 +103,15 @@ def _parents(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Pla
     for chunk, owner in zip(chunks, owners, strict=True):
         chunk.parent = owner
     return parents
+
+
+def _add_outline(result: Result, layout: Layout, outline: Outline | None) -> None:
+    tree = Tree(result.text, layout.nodes or heading_nodes(result.text, layout.document.headings))
+    result.outline = tree.entries()
+    for chunk in result.chunks + result.parents:
+        chunk.section = tree.innermost(
+            outline.body_start(chunk.start, chunk.end) if outline else chunk.start, chunk.end
+        )
 
 
 def _compare(result: Result, previous: Collection[str]) -> None:

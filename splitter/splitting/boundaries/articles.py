@@ -2,13 +2,13 @@
 
 import re
 
+from splitter.document.labels import ARTICLE, ARTICLE_WORDS, BOOK, CHAPTER, SUBCHAPTER
 from splitter.splitting.boundaries.scanning import trim_end
 
-_NUMBER = r"[〇零一二两三四五六七八九十百千\d]++"
-_CHAPTER = rf"第{_NUMBER}(?:分?编|[章节])[^\S\n][^\n。，；]{{0,40}}+"
-_ENGLISH = r"(?:Article|ARTICLE|Section|SECTION|§)[ ]?\d[\d.]*+|\d\d?(?:\.\d\d?)++\.?"
+_CHAPTER = rf"(?:{BOOK}|{CHAPTER}|{SUBCHAPTER})[^\S\n][^\n。，；]{{0,40}}+"
+_ENGLISH = rf"(?:{ARTICLE_WORDS})[ ]?\d[\d.]*+|\d\d?(?:\.\d\d?)++\.?"
 _LABEL = rf"""\n(?=[ \t\u3000]*+[第AS§0-9])(?=
-    [^\S\n]*+(?:第{_NUMBER}条(?:之{_NUMBER})?\s|{_CHAPTER}\n)
+    [^\S\n]*+(?:{ARTICLE}\s|{_CHAPTER}\n)
   | (?:(?<=[.。\n]\n)|(?<=[.。\n]\r\n))[^\S\n]*+(?:{_ENGLISH})\s++[^a-z\d]
 )"""
 _LAST_LABEL = re.compile(rf"(?s:.*){_LABEL}", re.VERBOSE).match

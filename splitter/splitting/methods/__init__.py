@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from splitter.document.model import Document
-from splitter.splitting.methods import basic, code, headings, questions, tables
+from splitter.splitting.methods import basic, code, headings, legal, questions, tables
 from splitter.splitting.methods.layout import Layout
 from splitter.splitting.rules.plan import Plan
 
@@ -12,6 +12,11 @@ from splitter.splitting.rules.plan import Plan
 class Method(NamedTuple):
     lay_out: Callable[[Document, Plan], Layout]
     requires: tuple[str, ...] = ()  # the keys of the plan that it cannot do without
+
+
+def _by_heading(document: Document, plan: Plan) -> Layout:
+    """`legal` has no method of its own, because the first release must be able to run its plans."""
+    return legal.lay_out(document, plan) if "labels" in plan else headings.lay_out(document, plan)
 
 
 METHODS = {
@@ -24,6 +29,6 @@ METHODS = {
     "page": Method(basic.page),
     "delimiter": Method(basic.delimiter, ("delimiter",)),
     "regex": Method(basic.regex, ("pattern",)),
-    "heading": Method(headings.lay_out),
+    "heading": Method(_by_heading),
     "qa": Method(questions.lay_out, ("question", "answer", "question_column", "answer_column")),
 }

@@ -1,7 +1,7 @@
 """One section a unit. A rule's patterns can find headings that the reader could not know of, such as 第十条."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -38,23 +38,32 @@ class _Candidate(NamedTuple):
 
 
 def lay_out(document: Document, plan: Plan) -> Layout:
-    if plan.get("headings"):
-        headings = _with_names(document.text, _nested(_candidates(document, plan)))
-        document = replace(document, headings=list(headings))
+    if entries := [*plan["add_headings"], *plan.get("headings", ())]:
+        searcher = Searcher(document.text)
+        candidates = _candidates(document, entries, searcher, wrapped_lines(document.text, searcher, plan))
+        document = replace(document, headings=list(_with_names(document.text, _nested(candidates))))
     starts = not_after_heading(document, (heading.start for heading in document.headings))
     return Layout.of_prose(document, units_from(document.text, starts))
 
 
-def _candidates(document: Document, plan: Plan) -> list[_Candidate]:
+def matching(
+    document: Document, entries: Sequence[HeadingPattern], searcher: Searcher, wrapped: set[int]
+) -> list[Heading]:
+    """The headings that the patterns find, each at its pattern's level."""
+    nested = _nested(_candidates(document, entries, searcher, wrapped))
+    return [Heading(found.start, found.end, found.rule_level, found.title) for found, _ in nested if found.rule_level]
+
+
+def _candidates(
+    document: Document, entries: Sequence[HeadingPattern], searcher: Searcher, wrapped: set[int]
+) -> list[_Candidate]:
     """The reader's headings and the patterns' matches, in order. The first pattern to match a line has it."""
-    searcher = Searcher(document.text)
     read = [(heading.start, heading.end) for heading in document.headings]
     tables = [(table.start, table.end) for table in document.tables]
-    closed = Zones([*read, *tables, *document.code_blocks])
-    wrapped = _wrapped_lines(document.text, searcher, plan)
+    closed = Zones([*read, *tables, *document.code_blocks, *document.notes])
 
     found = {start: _Candidate(start, end, title, level, None) for start, end, level, title in document.headings}
-    for entry in plan["headings"]:
+    for entry in entries:
         matched = {
             start: found[start]._replace(rule_level=entry["level"])
             for start in _titled(document.headings, searcher, entry)
@@ -89,7 +98,7 @@ def _at_line_start(entry: HeadingPattern) -> str:
     return f"{_LINE_START}(?:{entry['pattern'].removeprefix('^')})"
 
 
-def _wrapped_lines(text: str, searcher: Searcher, plan: Plan) -> set[int]:
+def wrapped_lines(text: str, searcher: Searcher, plan: Plan) -> set[int]:
     """The first visible positions of the lines that carry on a sentence."""
     if "unfinished_line" not in plan:
         return set()

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
-_NUMBERED = re.compile(r"(?P<before>\D*?)(?P<number>\d{1,9}|[〇零一二两三四五六七八九十百千]{1,9})(?P<after>.?)").match
-_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
-_POWERS = {"十": 10, "百": 100, "千": 1000}
+from splitter.document.labels import NUMERAL, numeral_value
+
+_NUMBERED = re.compile(rf"(?P<before>\D*?)(?P<number>{NUMERAL})(?P<after>.?)").match
 
 
 def filling_gaps(certain: Mapping[int, str], doubtful: Mapping[int, str]) -> Iterator[int]:
@@ -24,16 +24,4 @@ def filling_gaps(certain: Mapping[int, str], doubtful: Mapping[int, str]) -> Ite
 def _place(title: str) -> tuple[str, int] | None:
     """第十二条 is number 12 of the series 第条."""
     found = _NUMBERED(title)
-    return (found["before"] + found["after"], _value(found["number"])) if found else None
-
-
-def _value(numeral: str) -> int:
-    if numeral.isdecimal():
-        return int(numeral)
-    total = digits = 0
-    for character in numeral:
-        if character in _POWERS:
-            total, digits = total + (digits or 1) * _POWERS[character], 0
-        else:
-            digits = digits * 10 + _DIGITS[character]
-    return total + digits
+    return (found["before"] + found["after"], numeral_value(found["number"])) if found else None

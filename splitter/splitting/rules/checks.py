@@ -39,8 +39,15 @@ def check_sizes(settings: Mapping[str, Any]) -> None:
 
 def check_fits_method(keys: Mapping[str, Any], method: str) -> None:
     """Heading patterns in a rule of another kind would be passed over in silence."""
-    if "headings" in keys and method != "heading":
-        raise _invalid('key `headings` works only in a rule based on `heading`: add extends = "heading"')
+    for key in ("headings", "add_headings", "labels"):
+        if keys.get(key) and method != "heading":
+            raise _invalid(f'key `{key}` works only in a rule based on `heading`: add extends = "heading"')
+
+
+def check_takes_headings(options: Mapping[str, Any], plans: Iterable[Mapping[str, Any]]) -> None:
+    """`plans` are all that a job may be cut by, whatever its format."""
+    if options.get("add_headings") and all(plan["method"] != "heading" for plan in plans):
+        raise _invalid("option `add_headings` works only with `heading`, `legal` and the rules based on them")
 
 
 def check_complete(settings: Mapping[str, Any]) -> None:

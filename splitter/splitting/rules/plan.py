@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, cast
 
 from splitter.splitting.rules.options import DEFAULTS, OPTIONS, HeadingPattern, Options
-from splitter.splitting.rules.values import HEADINGS, PATTERN, RULE_BY_FORMAT, STRING, Kind
+from splitter.splitting.rules.values import HEADINGS, LABELS, PATTERN, RULE_BY_FORMAT, STRING, Kind
 
 _FOR_READERS = ("locations", "annotations", "tracked_changes", "ocr")
 
@@ -14,6 +14,7 @@ class RuleKeys(Options, total=False):
 
     method: Annotated[str, STRING]
     headings: Annotated[list[HeadingPattern], HEADINGS]
+    labels: Annotated[dict[str, list[str]], LABELS]
     unfinished_line: Annotated[str, PATTERN]
     question: Annotated[str, PATTERN]
     answer: Annotated[str, PATTERN]

@@ -16,7 +16,9 @@ from splitter.splitting.rules.checks import (
     check_options,
     check_rule_keys,
     check_sizes,
+    check_takes_headings,
 )
+from splitter.splitting.rules.labels import inherit
 from splitter.splitting.rules.options import DEFAULTS, without_unused
 from splitter.splitting.rules.plan import Plan, patterns_in
 from splitter.splitting.rules.values import unknown
@@ -76,11 +78,13 @@ class RuleBook:
         check_options(given)
         choices = self._rules[name].settings.get("formats")
         if choices is None:
+            check_takes_headings(given, [self._rules[name].settings])
             return cast(Plan, self._settle(name, given))
 
         own = {key: value for key, value in self._rules[name].settings.items() if key not in ("formats", "method")}
         other = choices.get(OTHER_FORMATS, DEFAULT_BASE)
         plans = {choice: self._settle(choice, own | given) for choice in dict.fromkeys([other, *choices.values()])}
+        check_takes_headings(given, plans.values())
         usual = plans[other]
         changes = {choice: _changes(usual, plan) for choice, plan in plans.items()}
         formats = {format: changes[choice] for format, choice in choices.items() if changes[choice]}
@@ -119,7 +123,7 @@ def _add(name: str, waiting: dict[str, Path], rules: dict[str, Rule], heirs: tup
         if base not in rules and name != DEFAULT_BASE:
             raise ValueError(f"key `extends`: {unknown('rule', base, [*rules, *waiting])}")
         description = keys.pop("description", f"based on `{base}`")
-        settings = {**(rules[base].settings if base in rules else {}), **keys}
+        settings = inherit(rules[base].settings if base in rules else {}, keys)
         check_sizes({**DEFAULTS, **settings})
         check_fits_method(keys, settings.get("method", DEFAULT_BASE))
     rules[name] = Rule(name, path, description, settings)

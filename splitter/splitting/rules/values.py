@@ -155,6 +155,15 @@ RULE_BY_FORMAT = Kind(
     {"type": "object", "additionalProperties": STRING.schema},
     _parse_json_items,
 )
+LABEL_LEVELS = {"annex": 0, "part": 1, "subpart": 2, "chapter": 3, "subchapter": 4, "article": 6, "section": 7}
+LABELS = Kind(
+    f"a table with lists of words under {', '.join(LABEL_LEVELS)}",
+    lambda value: (
+        isinstance(value, dict) and value.keys() <= {*LABEL_LEVELS} and all(map(NAMES.accepts, value.values()))
+    ),
+    {"type": "object", "additionalProperties": NAMES.schema},
+    _parse_json_items,
+)
 
 HEADING_KEYS = {
     "level": number(1),

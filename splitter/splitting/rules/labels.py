@@ -1,0 +1,58 @@
+"""A rule's `labels`, and the heading patterns that stand in for them on an instance of the first release.
+
+That release knows the method "heading" and the key `headings`, and passes over any other key of a stored plan. So a
+plan with `labels` also has `headings`, which find the plainest labels. Later releases ignore those.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from splitter.document.labels import NUMERAL, counted
+from splitter.splitting.provisions.numbers import ARTICLE, CHAPTER, CLAUSE
+from splitter.splitting.rules.options import HeadingPattern
+from splitter.splitting.rules.values import LABEL_LEVELS
+
+_TEXT = r"[.:：、]?+\**+(?:$|[^\S\n]*+(?=[\p{Han}【“])|[^\S\n]++(?:[-—–] )?(?=[\p{Lu}\"\[*]|\(\w+\) \p{Lu}))"
+_NO_REFERENCE = r"(?![^\S\n]*(?:[的所第至和或与及、]|规定|约定|不?适用))"
+_TITLE = r"(?:[^\n。；;.]{1,80})?$"
+
+
+def inherit(base: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A rule file's keys over those of its base. Its own `headings` replace the base's labels too."""
+    settings = {**base, **keys}
+    if "labels" in keys and "headings" in keys:
+        raise ValueError("keys `labels` and `headings` exclude each other: use `add_headings` with `labels`")
+    if "labels" in keys:
+        settings["labels"] = {**base.get("labels", {}), **keys["labels"]}
+        settings["headings"] = [*_patterns(settings["labels"])]
+    elif "headings" in keys:
+        settings.pop("labels", None)
+    return settings
+
+
+def _patterns(labels: Mapping[str, Sequence[str]]) -> Iterator[HeadingPattern]:
+    for kind, words in labels.items():
+        level = LABEL_LEVELS[kind]
+        after = [re.escape(word) for word in words if level and word[0] >= "\u3400"]
+        before = [
+            re.escape(form) for word in words if word not in after for form in dict.fromkeys([word, word.upper()])
+        ]
+        forms = [counted("|".join(after)) + f"(?:之{NUMERAL})?+"] if after else []
+        forms += (
+            [rf"(?:{'|'.join(before)}) ?(?:\d++(?:\.\d+)*+[A-Za-z]?|{NUMERAL}|[IVXLC]++|[A-Z]\b)"] if before else []
+        )
+        if label := "|".join(forms):
+            line = rf"(?P<label>{label}){_NO_REFERENCE}{_TEXT}"
+            if level < ARTICLE:
+                line = rf"(?P<label>{label})$|(?:{label}){_NO_REFERENCE}{_TEXT}{_TITLE}"
+            yield {"level": level or CHAPTER, "pattern": line}
+    yield {"level": ARTICLE - 1, "pattern": r"(\d\d?)[.、．]\D[^\n。；;]{1,80}$(?=\s*\**\1\.\d)"}
+    yield {
+        "level": ARTICLE - 1,
+        "pattern": rf"\d\d?\. \p{{Lu}}{_TITLE}(?!\s*\d+\.\D)",
+        "not_under": [ARTICLE, ARTICLE + 1],
+    }
+    yield {"level": ARTICLE, "pattern": r"(?P<label>[一二三四五六七八九十]{1,3}、)", "fallback": True}
+    yield {"level": CLAUSE, "pattern": rf"(?P<label>[1-9]\d?\.\d\d?){_TEXT}(?![万亿元倍])"}
+    yield {"level": CLAUSE + 1, "pattern": rf"(?P<label>[1-9]\d?(?:\.\d\d?){{2,4}}){_TEXT}"}
