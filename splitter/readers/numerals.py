@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from string import ascii_uppercase
 
 _LARGEST = 9999  # beyond it, and below 1, every style falls back to digits
 _ROMAN = (
@@ -25,6 +26,7 @@ _ORDINALS = {
 _RAISABLE = "0123456789+-−"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED = str.maketrans(_RAISABLE, f"{RAISED_DIGITS}⁺⁻⁻")
+_LOWERED = str.maketrans(_RAISABLE, "₀₁₂₃₄₅₆₇₈₉₊₋₋")
 
 
 def numeral(number: int, style: str) -> str:
@@ -35,7 +37,15 @@ def numeral(number: int, style: str) -> str:
 
 def superscript(text: str) -> str:
     """Raised digits must stay raised, or 10 to the power of 6 would read as 106."""
-    return text if text.strip().strip(_RAISABLE) else text.translate(_RAISED)
+    return text if text.strip().strip(_RAISABLE) else raised(text)
+
+
+def raised(text: str) -> str:
+    return text.translate(_RAISED)
+
+
+def lowered(text: str) -> str:
+    return text.translate(_LOWERED)
 
 
 def _roman(number: int) -> str:
@@ -46,10 +56,10 @@ def _roman(number: int) -> str:
     return text
 
 
-def _letter(number: int) -> str:
+def _letter(number: int, alphabet: str = ascii_uppercase) -> str:
     """After Z come AA and BB."""
-    laps, index = divmod(number - 1, 26)
-    return chr(ord("A") + index) * (laps + 1)
+    laps, index = divmod(number - 1, len(alphabet))
+    return alphabet[index] * (laps + 1)
 
 
 def _chinese(number: int, digits: str = "零一二三四五六七八九", units: str = "十百千") -> str:
@@ -100,6 +110,8 @@ _STYLES: dict[str, Callable[[int], str]] = {
     "lowerRoman": lambda number: _roman(number).lower(),
     "upperLetter": _letter,
     "lowerLetter": lambda number: _letter(number).lower(),
+    "chicago": partial(_letter, alphabet="*†‡§"),
+    "numberInDash": "- {} -".format,
     "ordinal": _ordinal,
     "cardinalText": lambda number: _words(number).capitalize(),
     "ordinalText": lambda number: _ordinal_words(number).capitalize(),
@@ -116,6 +128,7 @@ _STYLES: dict[str, Callable[[int], str]] = {
     "ideographZodiac": _from("子丑寅卯辰巳午未申酉戌亥"),
     "ideographEnclosedCircle": _from("㈠㈡㈢㈣㈤㈥㈦㈧㈨㈩"),
     "decimalFullWidth": _digit_by_digit("０１２３４５６７８９"),
+    "decimalFullWidth2": _digit_by_digit("０１２３４５６７８９"),
     "decimalEnclosedCircle": _CIRCLED,
     "decimalEnclosedCircleChinese": _CIRCLED,
     "decimalEnclosedParen": _from("⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽⑾⑿⒀⒁⒂⒃⒄⒅⒆⒇"),

@@ -38,6 +38,10 @@ class Part:
         name = next((link.target for link in self._links.values() if link.kind == kind), usual)
         return Part(self.archive, name) if name in self.archive else None
 
+    def all_related(self, *kinds: str) -> list["Part"]:
+        names = {link.target for link in self._links.values() if link.kind in kinds}
+        return [Part(self.archive, name) for name in sorted(names)]
+
     def parse_related(self, kind: str) -> Element:
         """An empty element if there is no such part."""
         part = self.related(kind)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from splitter.document.blocks import Block
-from splitter.document.model import Notice
 from splitter.readers import signatures
 from splitter.readers.decoding import decode
 from splitter.readers.file import File
+from splitter.readers.office.omissions import Omissions
 from splitter.readers.office.package import Part
 
 
-def embedded_blocks(part: Part, warnings: list[Notice]) -> Iterable[Block]:
+def embedded_blocks(part: Part, omissions: Omissions) -> Iterable[Block]:
     from splitter.readers.web import html, mhtml  # few documents need the HTML parser
 
     file = File(part.archive.read(part.name))
@@ -18,8 +18,7 @@ def embedded_blocks(part: Part, warnings: list[Notice]) -> Iterable[Block]:
     if kind == "mhtml":
         file = mhtml.page(file)
     elif kind not in (None, "html"):
-        message = f"an embedded document ({part.name}) was left out: open the file in Word and save it again"
-        warnings.append(Notice(code="content_left_out", message=message))
+        omissions.add(f"documents that Word merges in when it saves the file again ({part.name})")
         return []
     text, _ = decode(file)
     return text.splitlines() if part.name.lower().endswith(".txt") else html.parse(text)

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from splitter.readers.office.names import MC, W
+from splitter.readers.office.names import MC, M, W
 
 VAL = f"{W}val"
 ALTERNATIVES = f"{MC}AlternateContent"
-REMOVED = {f"{W}del", f"{W}moveFrom"}  # by a tracked change
+PARAGRAPH, TABLE, ROW, CELL, TEXT_BOX = (W + name for name in ("p", "tbl", "tr", "tc", "txbxContent"))
+COMMENT_EDGES = {f"{W}commentRangeStart", f"{W}commentRangeEnd"}
+EQUATIONS = {f"{M}oMathPara", f"{M}oMath"}
+BLOCKS = {PARAGRAPH, TABLE, f"{W}altChunk", *EQUATIONS, *COMMENT_EDGES}
 
 
 def child(parent: Element | None, name: str) -> Element | None:
@@ -27,7 +30,11 @@ def number(parent: Element | None, name: str) -> int | None:
 def flag(parent: Element | None, name: str) -> bool | None:
     """None if it is not set here, and so is inherited."""
     setting = child(parent, name)
-    return None if setting is None else setting.get(VAL) not in ("0", "false", "off")
+    return None if setting is None else is_on(setting)
+
+
+def is_on(setting: Element) -> bool:
+    return setting.get(VAL) not in ("0", "false", "off")
 
 
 def alternative(element: Element) -> list[Element]:
@@ -40,5 +47,5 @@ def outermost(elements: Iterable[Element], tags: set[str]) -> Iterator[Element]:
     for element in elements:
         if element.tag in tags:
             yield element
-        elif element.tag not in REMOVED:
+        else:
             yield from outermost(alternative(element), tags)

@@ -1,111 +1,212 @@
 """The text that a paragraph shows."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import inf
 from xml.etree.ElementTree import Element
 
-from splitter.readers.numerals import superscript
-from splitter.readers.office.docx.markup import VAL, alternative, child, flag, number, value
-from splitter.readers.office.docx.notes import REFERENCES, Notes
-from splitter.readers.office.docx.styles import Styles
+from splitter.document import limits
+from splitter.document.blocks import Text, plain
+from splitter.document.model import Annotation, Origin, Place
+from splitter.readers.office.docx import fields
+from splitter.readers.office.docx.changes import WRAPPERS, Change
+from splitter.readers.office.docx.looks import Look
+from splitter.readers.office.docx.markup import COMMENT_EDGES, alternative, child
+from splitter.readers.office.docx.notes import REFERENCES, anchor, has_typed_mark
+from splitter.readers.office.docx.source import Source
+from splitter.readers.office.docx.styles import Style
 from splitter.readers.office.equations import equation
+from splitter.readers.office.line import Line
 from splitter.readers.office.names import W16, M, W
 
-_RUN, _TEXT, _RUN_SETTINGS = f"{W}r", f"{W}t", f"{W}rPr"
+_RUN, _RUN_SETTINGS, _FIELD_MARK = f"{W}r", f"{W}rPr", f"{W}fldChar"
+_TEXTS = {f"{W}t", f"{W}delText"}
+_INSTRUCTIONS = {f"{W}instrText", f"{W}delInstrText"}
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
-_DRAWINGS = {f"{W}drawing", f"{W}pict", f"{W}object"}
-_UNSEEN = {f"{W}{name}" for name in ("pPr", "rPr", "del", "moveFrom", "rt", "sdtPr", "sdtEndPr")}
+_DRAWINGS = {f"{W}drawing", f"{W}pict", f"{W}object", f"{W}subDoc"}
+_UNSEEN = {f"{W}{name}" for name in ("pPr", "rPr", "rt", "sdtPr", "sdtEndPr")}
 
-# Symbol fonts put their own pictures on ASCII's codes. These are the ones that change what a contract says.
-_SYMBOLS = {
-    "Wingdings": {0x6F: "☐", 0xA8: "☐", 0x78: "☒", 0xFD: "☒", 0xFE: "☑", 0xFB: "✗", 0xFC: "✓", 0xE0: "→"},
-    "Wingdings 2": {0xA3: "☐", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0x4F: "✗", 0x50: "✓"},
-    "Symbol": {
-        **{code: chr(code) for code in range(0x20, 0x40)},
-        **dict(enumerate("ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", 0x41)),
-        **dict(enumerate("αβχδεφγηιϕκλμνοπθρστυϖωξψζ", 0x61)),
-        0xA3: "≤",
-        0xAE: "→",
-        0xB0: "°",
-        0xB1: "±",
-        0xB3: "≥",
-        0xB4: "×",
-        0xB7: "•",
-        0xB8: "÷",
-        0xB9: "≠",
-    },
-}
+
+@dataclass(slots=True)
+class _Field:
+    instruction: list[str] = field(default_factory=list)
+    result_start: int | None = None  # a position in the line; None while the instruction is being read
+
+
+@dataclass(slots=True)
+class _Changed:
+    """Neighbouring runs under one tracked change."""
+
+    change: Change
+    start: int
+    end: int
+    gone: Line = field(default_factory=Line)
 
 
 class Runs:
-    def __init__(self, styles: Styles, notes: Notes) -> None:
-        self._styles = styles
-        self._notes = notes
-        self._fields: list[bool] = []  # for each open field: is this its instruction, and not yet its result?
+    """Reads one paragraph, or several that a tracked change joins."""
 
-    def read(self, paragraph: Element, hidden: bool) -> tuple[str, list[Element]]:
-        """The text, and the drawings that are anchored in it."""
-        drawings: list[Element] = []
-        text = self._text(paragraph, hidden, drawings)
-        self._fields.clear()  # so that a field that is never closed cannot hide the rest of the document
-        return text, drawings
+    def __init__(self, source: Source) -> None:
+        self.drawings: list[Element] = []  # those that are anchored in it
+        self.place: Place | None = None  # of its first text
+        self.size = inf  # of its smallest letters
+        self.is_bold = True  # throughout
+        self._source = source
+        self._line = Line()
+        self._fields: list[_Field] = []  # the open ones, which end with the paragraph so as not to hide the rest
+        self._changed: list[_Changed] = []
+        self._places: list[tuple[int, Place]] = []  # each from a position in the line on
 
-    def _text(self, parent: Element, hidden: bool, drawings: list[Element]) -> str:
-        text = ""
-        for element in alternative(parent):
-            tag = element.tag
-            if tag == _TEXT:
-                text += "" if True in self._fields else element.text or ""
-            elif tag == _RUN:
-                text += self._run(element, hidden, drawings)
-            elif tag in _DRAWINGS:
-                drawings.append(element)
-            elif tag not in _UNSEEN:
-                mark = self._mark(element)
-                text += self._text(element, hidden, drawings) if mark is None else mark
-        return text
+    def read(self, paragraph: Iterable[Element], style: Style) -> None:
+        self._style = style
+        look = self._source.styles.look(style, None)
+        for element in paragraph:
+            self._element(element, look)
 
-    def _run(self, run: Element, hidden: bool, drawings: list[Element]) -> str:
-        settings = run.find(_RUN_SETTINGS)
-        if (vanishes := flag(settings, "vanish")) is None:
-            vanishes = hidden or self._styles.get(value(settings, "rStyle")).hidden
-        if vanishes:
-            for marker in run.findall(f"{W}fldChar"):
-                self._field(marker)
-            return ""
-        text = self._text(run, hidden, drawings)
-        return superscript(text) if value(settings, "vertAlign") == "superscript" else text
+    def text(self) -> Text:
+        line = self._line
+        for one in self._changed:
+            line.mark(Annotation(one.start, one.end, one.change.kind, plain(one.gone.text()), one.change.author))
+        end = line.position
+        for start, place in reversed(self._places):
+            line.mark(Origin(start, end, place))
+            end = start
+        return line.text()
 
-    def _mark(self, element: Element) -> str | None:
-        """What an element other than text shows; None if it only holds others, as a link or an insertion does."""
+    def _element(self, element: Element, look: Look) -> None:
         tag = element.tag
-        if tag == f"{W}fldChar":
-            return self._field(element)
-        if tag == f"{W}sym":
-            return _SYMBOLS.get(element.get(f"{W}font", ""), {}).get(int(element.get(f"{W}char", "0"), 16) & 0xFF, "")
-        if tag == f"{W16}symEx":  # an emoji
-            return chr(int(element.get(f"{W16}char", "20"), 16))
-        if tag == f"{M}oMath":
-            return equation(element)
-        if tag in REFERENCES:
-            return self._notes.refer(element)
-        return _CHARACTERS.get(tag)
+        if tag == _RUN:
+            self._run(element)
+        elif tag in _TEXTS:
+            self._add(look.shown(element.text or ""), look, element)
+        elif tag not in _UNSEEN and not self._special(element, look):
+            for inner in alternative(element):  # of a link, a content control or a tracked change
+                self._element(inner, look)
 
-    def _field(self, marker: Element) -> str:
-        kind = marker.get(f"{W}fldCharType")
+    def _run(self, run: Element) -> None:
+        look = self._source.styles.look(self._style, run.find(_RUN_SETTINGS))
+        start = self._line.position
+        for element in run:
+            if element.tag != _RUN_SETTINGS:
+                self._element(element, look)
+        if self._source.wants_annotations:
+            for reference in filter(has_typed_mark, run):
+                self._line.mark(anchor(reference, start, self._line.position))
+
+    def _special(self, element: Element, look: Look) -> bool:
+        """Read an element other than text. False if it only holds others."""
+        tag = element.tag
+        if (character := _character(element)) is not None:
+            self._add(character, look, element)
+        elif tag in (_FIELD_MARK, f"{W}fldSimple") or tag in _INSTRUCTIONS:
+            self._field(element, look)
+        elif tag in _DRAWINGS:
+            self.drawings += [] if look.hidden else [element]
+        elif tag in REFERENCES or tag in COMMENT_EDGES:
+            self._note(element, look)
+        elif tag == f"{M}oMath":
+            self._equation(element, look)
+        elif tag == f"{M}oMathPara":
+            for index, one in enumerate(element.iter(f"{M}oMath")):
+                self._add("\n" if index else "", look, one)
+                self._equation(one, look)
+        else:
+            return False
+        return True
+
+    def _add(self, text: str, look: Look, element: Element, is_formula: bool = False) -> None:
+        if not text or look.hidden:
+            return
+        if self._fields and (unfinished := [one for one in self._fields if one.result_start is None]):
+            unfinished[-1].instruction += [] if self._source.changes.is_gone(element) else [text]
+            return
+        line, start = self._line, self._line.position
+        change = self._source.changes.of(element)
+        if change and change.gone:
+            self._track(change, start).add(text, look.struck, look.script)
+            return
+        if is_formula:
+            line.add_formula(text, look.struck)
+        else:
+            line.add(text, look.struck, look.script)
+        if change:
+            self._track(change, start)
+        if not text.isspace():
+            self._measure(look, element, start)
+
+    def _measure(self, look: Look, element: Element, start: int) -> None:
+        if not look.script:
+            self.size = min(self.size, look.size)
+            self.is_bold &= look.bold
+        if self._source.wants_locations and (place := self._source.places.of(element)):
+            self.place = self.place or place
+            if not self._places or self._places[-1][1] != place:
+                self._places.append((start, place))
+
+    def _track(self, change: Change, start: int) -> Line:
+        """Note that the line from `start` on is under this change. Gives the line for any of its text that is gone."""
+        if not self._source.wants_annotations:
+            return Line()
+        if not (self._changed and (self._changed[-1].change, self._changed[-1].end) == (change, start)):
+            self._changed.append(_Changed(change, start, start))
+        self._changed[-1].end = self._line.position
+        return self._changed[-1].gone
+
+    def _field(self, element: Element, look: Look) -> None:
+        if element.tag == f"{W}fldSimple":
+            simple = _Field([element.get(f"{W}instr", "")], self._line.position)
+            for inner in element:
+                self._element(inner, look)
+            self._end_field(
+                simple, self._source.styles.look(self._style, element.find(f"{_RUN}/{_RUN_SETTINGS}")), element
+            )
+            return
+        if self._source.changes.is_gone(element):
+            return
+        kind = element.get(f"{W}fldCharType")
         if kind == "begin":
-            self._fields.append(True)
-        elif self._fields and kind == "separate":
-            self._fields[-1] = False
-        elif self._fields:
-            self._fields.pop()
-        return _form_control(child(marker, "ffData"))
+            self._add(fields.form_control(child(element, "ffData")), look, element)
+            self._fields.append(_Field())
+            limits.check_depth(len(self._fields))
+        elif not self._fields:
+            return
+        elif element.tag in _INSTRUCTIONS:
+            self._fields[-1].instruction.append(look.shown(element.text or ""))
+        elif kind == "separate":
+            self._fields[-1].result_start = self._line.position
+        else:
+            self._end_field(self._fields.pop(), look, element)
+
+    def _end_field(self, ended: _Field, look: Look, element: Element) -> None:
+        if ended.result_start in (None, self._line.position) and not look.hidden:
+            text, is_formula = fields.drawn("".join(ended.instruction), self._source.omissions)
+            self._add(text, look, element, is_formula)
+
+    def _note(self, element: Element, look: Look) -> None:
+        source, start = self._source, self._line.position
+        if element.tag in REFERENCES:
+            # Older versions of Word hide the mark of every comment.
+            if source.changes.is_gone(element) or (look.hidden and REFERENCES[element.tag] != "comment"):
+                return
+            self._add(source.notes.refer(element, source.places.of(element)), look._replace(script="mark"), element)
+        if source.wants_annotations and not has_typed_mark(element):
+            self._line.mark(anchor(element, start, self._line.position))
+
+    def _equation(self, element: Element, look: Look) -> None:
+        changes, start = self._source.changes, self._line.position
+        if changes.is_gone(element):
+            self._add(equation(element), look, element)
+            return
+        self._add(equation(element, changes.is_gone), look, element, is_formula=True)
+        for inner in element.iter() if self._source.wants_annotations and not changes.of(element) else ():
+            if inner.tag in WRAPPERS and (change := changes.of(inner)) and (text := equation(inner)):
+                end = start if change.gone else self._line.position
+                self._line.mark(Annotation(start, end, change.kind, text, change.author))
 
 
-def _form_control(form: Element | None) -> str:
-    """A form's check boxes and drop-down lists keep their state here, and not as text."""
-    if (box := child(form, "checkBox")) is not None:
-        checked = flag(box, "checked")
-        return "☒" if (flag(box, "default") if checked is None else checked) else "☐"
-    if (choice := child(form, "ddList")) is not None:
-        entries = dict(enumerate(entry.get(VAL, "") for entry in choice.findall(f"{W}listEntry")))
-        return entries.get(number(choice, "result") or 0, "")
-    return ""
+def _character(element: Element) -> str | None:
+    if element.tag == f"{W}sym":
+        return fields.symbol(int(element.get(f"{W}char", "0"), 16), element.get(f"{W}font", ""))
+    if element.tag == f"{W16}symEx":  # an emoji
+        return chr(int(element.get(f"{W16}char", "20"), 16))
+    return _CHARACTERS.get(element.tag)

@@ -1,40 +1,57 @@
 """Word's tables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import takewhile
 from xml.etree.ElementTree import Element
 
-from splitter.document.blocks import Block, Grid, flatten, plain
-from splitter.document.limits import CellCount
-from splitter.readers.office.docx.markup import child, flag, number, outermost, value
-from splitter.readers.office.names import W
-
-_Contents = Callable[[Element], Iterator[Block]]
+from splitter.document.blocks import Grid, Text, joined
+from splitter.readers.office.docx.markup import CELL, ROW, child, flag, number, outermost, value
+from splitter.readers.office.docx.source import Source
+from splitter.readers.office.tables import Cell, grid
 
 
-def table_blocks(table: Element, contents: _Contents, count: CellCount) -> Iterator[Block]:
-    rows = [row for row in outermost(table, {f"{W}tr"}) if child(child(row, "trPr"), "del") is None]
-    cells = list(outermost(rows, {f"{W}tc"}))
-    if len(cells) == 1:  # a frame around ordinary text
-        yield from contents(cells[0])
-        return
-    repeated = len(list(takewhile(lambda row: flag(child(row, "trPr"), "tblHeader"), rows)))
-    yield Grid([_row(row, contents, count) for row in rows], repeated if 0 < repeated < len(rows) else 1)
+def frame(table: Element, source: Source) -> list[Element] | None:
+    """If the table is only a frame around ordinary text: its one cell, among any that a tracked change takes away."""
+    cells = list(outermost(table, {CELL}))
+    return cells if sum(not source.changes.is_gone(cell) for cell in cells) <= 1 else None
 
 
-def _row(row: Element, contents: _Contents, count: CellCount) -> list[str]:
-    """A merged cell stands in its first column, and blanks keep the cells after it under their headers."""
+def table_grid(table: Element, source: Source, read: Callable[[Element], Text]) -> Grid:
+    """A row or cell that is gone is read too: it has no text, but may have annotations."""
+    elements = list(outermost(table, {ROW}))
+    kept = [row for row in elements if not source.changes.is_gone(row)]
+    rows: list[list[Cell]] = []
+    for row in elements:
+        if source.changes.is_gone(row):
+            rows.append([Cell(joined(map(read, outermost(row, {CELL}))))])
+        else:
+            rows.append(_row(row, row is kept[0], source, read))
+    return grid(rows, len(list(takewhile(lambda row: flag(child(row, "trPr"), "tblHeader"), kept))))
+
+
+def _row(row: Element, is_first: bool, source: Source, read: Callable[[Element], Text]) -> list[Cell]:
     skipped = max(number(child(row, "trPr"), "gridBefore") or 0, 0)
-    count.add(skipped)
-    line = [""] * skipped
-    for cell in outermost(row, {f"{W}tc"}):
-        settings = child(cell, "tcPr")
+    source.cells.add(skipped)
+    cells = [Cell()] * skipped
+    gone: list[Text] = []  # waiting for a cell to stand in
+    for element in outermost(row, {CELL}):
+        if source.changes.is_gone(element):
+            gone.append(read(element))
+            continue
+        settings = child(element, "tcPr")
         width = max(number(settings, "gridSpan") or 1, 1)
-        count.add(width)
-        line += ["" if _is_covered(settings) else plain(flatten(contents(cell)))] + [""] * (width - 1)
-    return line
+        source.cells.add(width)
+        if cells and _is_covered(settings, "hMerge"):
+            cells[-1] = cells[-1]._replace(width=cells[-1].width + width)
+        else:
+            continues = not is_first and _is_covered(settings, "vMerge")
+            cells.append(Cell(joined([*gone, "" if continues else read(element)]), width, continues))
+            gone = []
+    if gone:
+        last = cells.pop() if cells else Cell()
+        cells.append(last._replace(text=joined([last.text, *gone])))
+    return cells
 
 
-def _is_covered(settings: Element | None) -> bool:
-    merges = ("vMerge", "hMerge")
-    return any(child(settings, merge) is not None and value(settings, merge) != "restart" for merge in merges)
+def _is_covered(settings: Element | None, merge: str) -> bool:
+    return child(settings, merge) is not None and value(settings, merge) != "restart"

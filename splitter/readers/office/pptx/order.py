@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeVar
 
 _Item = TypeVar("_Item")
 
-_MOST_SHAPES = 300  # more than this is a drawing, with no order worth the time
+MOST_SHAPES = 300  # more than this is a drawing, with no order worth the time
 
 
 class Box(NamedTuple):
@@ -16,7 +16,7 @@ class Box(NamedTuple):
 
 def reading_order(items: list[tuple[Box, _Item]]) -> list[_Item]:
     """Cut at the widest empty band, across or down, and then within each side. What overlaps goes top first."""
-    if not 1 < len(items) <= _MOST_SHAPES:
+    if not 1 < len(items) <= MOST_SHAPES:
         return [item for _, item in items]
     gap, before, after = max((_widest_gap(items, axis) for axis in (0, 1)), key=lambda cut: cut[0])
     if gap < 0:

@@ -1,51 +1,71 @@
-"""Where a shape is. A placeholder that was never moved takes its place from the slide's layout, or from the master."""
+"""What a placeholder takes from the slide's layout, or from the master: its place, and how its lists are numbered."""
 
 from xml.etree.ElementTree import Element
 
 from splitter.readers.office.names import A, P
 from splitter.readers.office.package import Part
-from splitter.readers.office.pptx.order import Box
+from splitter.readers.office.pptx.geometry import frame_of
 
-Places = dict[str, Box]  # by a placeholder's index and by its type
+TITLES = ("title", "ctrTitle")
+RUNNING = ("sldNum", "ftr", "hdr", "dt")
 
-_UNPLACED = Box(0, 0, 0, 0)
+
+class Layout:
+    """A layout, or a master, which has none above it."""
+
+    def __init__(self, root: Element, master: "Layout | None") -> None:
+        self._master = master
+        self._body_style = root.findall(f"{P}txStyles/{P}bodyStyle")
+        shapes = [(shape, mark) for shape in root.iter(f"{P}sp") if (mark := _placeholder(shape)) is not None]
+        self._by_index = {mark.get("idx", "0"): shape for shape, mark in shapes}
+        self._by_role = {role(shape): shape for shape, _ in reversed(shapes)}
+
+    def frame(self, shape: Element) -> Element | None:
+        return next((frame for one in [shape, *self._models(shape)] if (frame := frame_of(one)) is not None), None)
+
+    def list_styles(self, shape: Element) -> list[Element]:
+        """Those that the shape inherits, the nearest first."""
+        styles = [style for model in self._models(shape) for style in model.iter(f"{A}lstStyle")]
+        return styles + self._master._body_style if self._master and _master_role(shape) == "body" else styles
+
+    def _models(self, shape: Element) -> list[Element]:
+        if (mark := _placeholder(shape)) is None:
+            return []
+        index = mark.get("idx", "0" if role(shape) in TITLES else "")
+        own = self._by_index.get(index, self._by_role.get(role(shape)))
+        above = self._master._by_role.get(_master_role(shape if own is None else own)) if self._master else None
+        return [model for model in (own, above) if model is not None]
 
 
 class Layouts:
     """Reads each layout and master once."""
 
     def __init__(self) -> None:
-        self._places: dict[str, Places] = {}
+        self._read: dict[str, Layout] = {}
 
-    def places(self, slide: Part) -> Places:
-        layout = slide.related("slideLayout")
-        if layout and layout.name not in self._places:
-            self._load(layout, self._load(layout.related("slideMaster"), {}))
-        return self._places[layout.name] if layout else {}
-
-    def _load(self, part: Part | None, inherited: Places) -> Places:
-        if part and part.name not in self._places:
-            places = self._places[part.name] = {key: box for key, box in inherited.items() if not key.isdigit()}
-            for shape in part.parse().iter(f"{P}sp"):
-                places.update(dict.fromkeys(_keys(shape), box_of(shape, places)))
-        return self._places[part.name] if part else {}
+    def of(self, slide: Part) -> Layout:
+        part = slide.related("slideLayout")
+        if part is None:
+            return Layout(Element("none"), None)
+        if part.name not in self._read:
+            master = part.related("slideMaster")
+            if master and master.name not in self._read:
+                self._read[master.name] = Layout(master.parse(), None)
+            self._read[part.name] = Layout(part.parse(), self._read[master.name] if master else None)
+        return self._read[part.name]
 
 
 def role(shape: Element) -> str | None:
     """The type of placeholder that the shape is: "title", "body", "sldNum", ..."""
-    keys = _keys(shape)
-    return keys[-1] if keys else None
+    mark = _placeholder(shape)
+    return None if mark is None else mark.get("type", "body")
 
 
-def box_of(shape: Element, places: Places) -> Box:
-    frame = next((frame for path in (f"*/{A}xfrm", f"{P}xfrm") for frame in shape.iterfind(path)), Element("xfrm"))
-    corner, size = frame.find(f"{A}off"), frame.find(f"{A}ext")
-    if corner is None or size is None:
-        return next((places[key] for key in _keys(shape) if key in places), _UNPLACED)
-    top, left = float(corner.get("y", 0)), float(corner.get("x", 0))
-    return Box(top, left, top + float(size.get("cy", 0)), left + float(size.get("cx", 0)))
+def _master_role(shape: Element) -> str | None:
+    """A master has one title and one body, which stands for every kind of content."""
+    own = role(shape)
+    return own if own is None or own in RUNNING else "title" if own in TITLES else "body"
 
 
-def _keys(shape: Element) -> list[str]:
-    placeholder = shape.find(f"*/{P}nvPr/{P}ph")
-    return [] if placeholder is None else [placeholder.get("idx", "0"), placeholder.get("type", "body")]
+def _placeholder(shape: Element) -> Element | None:
+    return shape.find(f"*/{P}nvPr/{P}ph")
