@@ -33,3 +33,20 @@ def test_a_missing_chapter_is_damage():
     error = refusal(zipped({name: content for name, content in BOOK.items() if name != "a.xhtml"}))
     assert error.code == "unreadable"
     assert "a.xhtml" in error.message
+
+
+def test_cdata_is_text_except_in_scripts():
+    chapter = "<script>//<![CDATA[\ngo()//]]></script><!-- <![CDATA[ --><pre><![CDATA[a < b && <c/>]]></pre>"
+    assert document(zipped(BOOK | {"a.xhtml": chapter})).text.endswith("began.\n\na < b && <c/>")
+
+
+def test_the_books_style_sheet_can_strike_text_out():
+    chapter = '<link rel="stylesheet" href="book/a.css"/><p><span class="old">60</span>30</p>'
+    members = {"a.xhtml": chapter, "book/a.css": ".old { text-decoration: line-through }"}
+    assert document(zipped(BOOK | members)).text.endswith("~~60~~30")
+
+
+def test_an_anchor_names_its_chapter():
+    found = document(zipped(BOOK | {"book/text/first part.xhtml": 'Zero<h1 id="c1">One</h1>'}), locations=True)
+    anchors = [(found.text[origin.start : origin.end], origin.place["anchor"]) for origin in found.origins]
+    assert anchors == [("Zero", None), ("One", "text/first part.xhtml#c1"), ("Two\n\nIt ended.", None)]

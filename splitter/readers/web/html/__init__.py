@@ -1,40 +1,51 @@
-"""Web pages, as a browser shows them without their style sheets and scripts."""
+"""Web pages, as a browser shows them without running their scripts."""
 
-import re
-from itertools import accumulate
-
-from selectolax.lexbor import LexborHTMLParser
-
-from splitter.document import limits
 from splitter.document.blocks import Block
 from splitter.document.builder import Builder
-from splitter.document.model import Document
+from splitter.document.model import Document, Notice
 from splitter.readers.decoding import decode
 from splitter.readers.file import File
+from splitter.readers.web.html.anchors import Anchors, extend_origins
 from splitter.readers.web.html.flow import Flow
-
-# HTML ignores the slash in XHTML's `<title/>` or `<script/>`, which then swallows the page.
-# Scripts and comments are matched only to be passed over.
-_SELF_CLOSED = re.compile(
-    r"<(?!(?:br|body|html)\b)(?P<name>[a-z][\w:-]*+)(?:\s[^<>]*)?/>|<script\b.*?(?:</script|\Z)|<!--.*?(?:-->|\Z)",
-    re.IGNORECASE | re.DOTALL,
-)
-_CONTAINER = re.compile(r"<(/?)(?:div|section|article|blockquote|center|fieldset|figure|table|[uod]l)\b", re.IGNORECASE)
+from splitter.readers.web.html.parsing import parsed
+from splitter.readers.web.html.styles import Styles
 
 
 def read(file: File) -> Document:
     markup, encoding = decode(file)
-    builder = Builder("html")
-    builder.extend(parse(markup))
-    document = builder.build()
+    pages = Pages("html", file.locations)
+    pages.add(markup)
+    document = pages.build()
     document.encoding = encoding
     return document
 
 
 def parse(markup: str) -> list[Block]:
-    markup = _SELF_CLOSED.sub(lambda tag: f"{tag[0][:-2]}></{tag['name']}>" if tag["name"] else tag[0], markup)
-    # Measured before parsing, since it is the parser that deep nesting stalls.
-    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(markup))
-    limits.check_depth(max(depths, default=0), limits.MAX_HTML_DEPTH)
-    body = LexborHTMLParser(markup).body
-    return [] if body is None else Flow().read(body)
+    """For a page that stands inside a document of another format."""
+    tree = parsed(markup)
+    return [] if tree.body is None else Flow(Styles(tree), Anchors(wanted=False)).read(tree.body)
+
+
+class Pages:
+    """Makes one document of one page, or of several in a row."""
+
+    def __init__(self, format: str, locations: bool) -> None:
+        self._builder = Builder(format)
+        self._locations = locations
+        self._lost_formulas = 0
+
+    def add(self, markup: str, prefix: str = "", css: str = "") -> None:
+        """`prefix` goes before the page's anchors, and `css` holds for it besides its own."""
+        tree = parsed(markup)
+        if tree.body is not None:
+            flow = Flow(Styles(tree, css), Anchors(self._locations, prefix))
+            self._builder.extend(flow.read(tree.body))
+            self._lost_formulas += flow.lost_formulas
+
+    def build(self) -> Document:
+        document = self._builder.build()
+        extend_origins(document)
+        if self._lost_formulas:
+            message = f"formulas that are only drawn were left out ({self._lost_formulas}): save them with their MathML"
+            document.warnings.append(Notice(code="content_left_out", message=message))
+        return document

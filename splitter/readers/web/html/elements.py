@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+Attributes = dict[str, str | None]
+
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 LISTS = {"ul", "ol", "menu", "dir"}
 BLOCKS = {
@@ -26,19 +28,34 @@ _UNSEEN = {
     *("script", "style", "noscript", "template", "title", "iframe", "noembed", "noframes", "audio", "video", "canvas"),
     *("datalist", "rp", "rt", "desc", "defs", "metadata", "annotation", "annotation-xml"),
 }
-_HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"(?:^|[;\s])display\s*:\s*none", re.IGNORECASE)
+_PERMALINK_SIGN = re.compile(r"\s*[¶#§🔗⚓\u200b\ue000-\uf8ff][\ufe0e\ufe0f]?\s*")
+_PERMALINK_CLASS = re.compile("headerlink|permalink|anchor")
 
 
-def is_unseen(node: LexborNode) -> bool:
-    if node.tag in _UNSEEN:
+def is_unseen(tag: str | None, attributes: Attributes) -> bool:
+    if tag in _UNSEEN:
         return True
-    attributes = node.attributes
     if not attributes:
         return False
     if "hidden" in attributes and attributes["hidden"] != "until-found":
         return True
-    is_page_number = attributes.get("role") == "doc-pagebreak" or attributes.get("epub:type") == "pagebreak"
-    return is_page_number or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+    return is_page_number(attributes) or (
+        "style" in attributes and bool(_HIDING_STYLE.search(attributes["style"] or ""))
+    )
+
+
+def is_page_number(attributes: Attributes) -> bool:
+    return attributes.get("role") == "doc-pagebreak" or attributes.get("epub:type") == "pagebreak"
+
+
+def is_permalink(link: LexborNode, in_heading: bool) -> bool:
+    """The sign that shows beside a heading when the pointer is on it. A § may as well be part of the title."""
+    attributes = link.attributes
+    is_named = bool(_PERMALINK_CLASS.search(attributes.get("class") or ""))
+    if not (is_named or (in_heading and "#" in (attributes.get("href") or ""))):
+        return False
+    return bool(_PERMALINK_SIGN.fullmatch(sign := link.text())) and (is_named or "§" not in sign)
 
 
 def whole_number(node: LexborNode, name: str, default: int) -> int:
@@ -47,19 +64,12 @@ def whole_number(node: LexborNode, name: str, default: int) -> int:
 
 
 def children(node: LexborNode, *tags: str) -> list[LexborNode]:
-    return [child for child in node.iter() if child.tag in tags and not is_unseen(child)]
+    return [child for child in node.iter() if child.tag in tags and not is_unseen(child.tag, child.attributes)]
 
 
 def list_style(node: LexborNode) -> str:
     styled = _LIST_STYLE.search((node.attributes.get("style") or "").lower())
     return _LIST_STYLES.get(styled[1] if styled else node.attributes.get("type") or "", "decimal")
-
-
-def table_rows(table: LexborNode) -> list[LexborNode]:
-    """The head comes first and the foot last, wherever they are written."""
-    return [
-        row for tag in ("thead", "tbody", "tfoot") for group in children(table, tag) for row in children(group, "tr")
-    ]
 
 
 def control_text(node: LexborNode) -> str:

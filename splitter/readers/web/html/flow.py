@@ -1,25 +1,29 @@
 """Walk a page's elements, and gather their text into blocks."""
 
-import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from selectolax.lexbor import LexborNode
 
 from splitter.document import limits
 from splitter.document.blocks import BULLET, Block, Code, Title, flatten, plain
-from splitter.readers.numerals import numeral, superscript
-from splitter.readers.web.html import elements
-from splitter.readers.web.html.elements import children, whole_number
+from splitter.readers.looks import PLAIN, Look
+from splitter.readers.numerals import numeral
+from splitter.readers.web.html import elements, formulas
+from splitter.readers.web.html.anchors import Anchors
+from splitter.readers.web.html.elements import Attributes, children, whole_number
+from splitter.readers.web.html.paragraphs import BREAK, Paragraph
+from splitter.readers.web.html.parsing import left_open
+from splitter.readers.web.html.styles import Styles
 from splitter.readers.web.html.tables import Cell, table_blocks
 
 _Visit = Iterator[LexborNode]
 
-_BREAK = "\0"  # stands for <br> until white space is collapsed; the parser lets no NUL through
-_SPACE = re.compile(r"[ \t\n\r\f\xa0]+")
-_LINE_END = re.compile(" ?\0 ?")
-_BLANK_LINES = re.compile("\n{2,}")
 _LONGEST_HEADING = 500
+# A cell or heading goes over all the paragraphs in it again. Beyond the usual nesting, that work is bounded.
+_USUAL_NESTING = 10
+_MOST_REPEATS = 1_000_000
 
 
 @dataclass
@@ -32,52 +36,97 @@ class _List:
 class Flow:
     """Each element's visit is a generator that yields the nodes to read inside it, so depth costs no recursion."""
 
-    def __init__(self) -> None:
+    def __init__(self, styles: Styles, anchors: Anchors) -> None:
+        self.lost_formulas = 0
+        self._styles = styles
+        self._anchors = anchors
         self._blocks: list[Block] = []
-        self._pieces: list[str] = []  # of the paragraph that is open
+        self._paragraph = Paragraph()
         self._label = ""  # of a list item, until its first text
         self._list = _List(None)
+        self._look = PLAIN
+        self._visible = True
         self._preformatted = False
+        self._in_heading = False
+        self._nesting = self._repeats = 0
         self._cells = limits.CellCount()
 
     def read(self, root: LexborNode) -> list[Block]:
-        visits = [self._block(root)]
+        visits = [self._entered(root, self._block(root))]
         while visits:
             node = next(visits[-1], None)
             if node is None:
                 visits.pop()
             elif node.is_text_node:
-                self._pieces.append(node.text_content or "")
-            elif node.is_element_node and not elements.is_unseen(node):
-                visits.append(self._visit(node))
+                self._write(node.text_content or "")
+            elif node.is_element_node and (visit := self._visit(node)):
+                visits.append(visit)
                 limits.check_depth(len(visits), limits.MAX_HTML_DEPTH)
         return self._blocks
 
-    def _visit(self, node: LexborNode) -> _Visit:
-        tag = node.tag
-        if self._preformatted:
-            return self._in_code(node)
-        if tag in elements.BLOCKS:
-            return self._block(node)
-        if tag in elements.HEADINGS:
-            return self._heading(node, elements.HEADINGS[tag])
-        if tag in elements.LISTS:
-            return self._items(node)
-        return _VISITS.get(tag or "", Flow._inline)(self, node)
+    def _visit(self, node: LexborNode) -> _Visit | None:
+        tag, attributes = node.tag or "", node.attributes
+        is_formula = formulas.is_formula(tag, attributes)
+        if elements.is_unseen(None if is_formula else tag, attributes):
+            if elements.is_page_number(attributes):
+                self._anchors.meet(attributes.get("id"))
+            return None
+        if is_formula:
+            visit = self._formula(node)
+        elif self._preformatted:
+            visit = self._in_code(node)
+        else:
+            visit = _VISITS.get(tag, Flow._inline)(self, node)
+        return self._entered(node, visit, attributes)
+
+    def _entered(self, node: LexborNode, visit: _Visit, attributes: Attributes | None = None) -> _Visit:
+        """The visit, under the element's anchor and style."""
+        attributes = node.attributes if attributes is None else attributes
+        look, visible = self._styles.look(node, node.tag or "", attributes, self._look), self._visible
+        if attributes:
+            self._anchors.meet(attributes.get("id"))
+            visible = self._styles.is_visible(node, attributes, visible)
+        return visit if look == self._look and visible == self._visible else self._styled(visit, look, visible)
+
+    def _styled(self, visit: _Visit, look: Look, visible: bool) -> _Visit:
+        outer = self._look, self._visible
+        self._look, self._visible = look, visible
+        yield from visit
+        self._look, self._visible = outer
+
+    def _write(self, text: str) -> None:
+        if self._visible:
+            place = self._anchors.take() if self._anchors.waiting and text.strip() else None
+            self._paragraph.add(text, self._look, place)
 
     def _inline(self, node: LexborNode) -> _Visit:
-        edge = _BREAK if node.tag == "br" else " " if node.tag in elements.BOXES else ""
-        yield from node.iter(include_text=True)
-        self._pieces.append(edge)
+        return node.iter(include_text=True)
 
-    def _control(self, node: LexborNode) -> _Visit:
-        self._pieces.append(f" {elements.control_text(node)} ")
+    def _box(self, node: LexborNode) -> _Visit:
+        yield from node.iter(include_text=True)
+        self._write(" ")
+
+    def _link(self, node: LexborNode) -> _Visit:
+        return iter(()) if elements.is_permalink(node, self._in_heading) else node.iter(include_text=True)
+
+    def _break(self, node: LexborNode) -> _Visit:
+        if self._paragraph.ends_in_break():
+            self._end_paragraph()
+        else:
+            self._write(BREAK)
         return iter(())
 
-    def _raised(self, node: LexborNode) -> _Visit:
-        start = len(self._pieces)
-        yield from node.iter(include_text=True)
-        self._pieces[start:] = [superscript("".join(self._pieces[start:]))]
+    def _control(self, node: LexborNode) -> _Visit:
+        self._write(f" {elements.control_text(node)} ")
+        yield from ()
+
+    def _formula(self, node: LexborNode) -> _Visit:
+        if self._visible:
+            text = formulas.formula_text(node)
+            self.lost_formulas += text is None
+            if text := (text or "").strip():
+                self._paragraph.add_formula(text, self._look, self._anchors.take(), formulas.is_displayed(node))
+        yield from ()
 
     def _block(self, node: LexborNode) -> _Visit:
         self._end_paragraph()
@@ -88,14 +137,18 @@ class Flow:
         self._end_paragraph()
         self._label = self._label.removeprefix(f"{BULLET} ")  # a number belongs in a heading, but no bullet does
         outer, self._blocks = self._blocks, []
+        self._nesting += 1
         yield from self._block(node)
+        self._nesting -= 1
         inner, self._blocks = self._blocks, outer
         return inner
 
     def _heading(self, node: LexborNode, level: int) -> _Visit:
+        outer, self._in_heading = self._in_heading, True
         blocks = yield from self._contents(node)
-        if len(title := plain(flatten(blocks))) <= _LONGEST_HEADING:
-            self._blocks += [Title(title, level)] if title else []
+        self._in_heading = outer
+        if len(plain(title := flatten(blocks))) <= _LONGEST_HEADING:
+            self._blocks += [Title(title, level)] if plain(title) else []
         else:  # its end tag is missing, and it has taken in the text after it
             self._blocks += blocks
 
@@ -122,42 +175,56 @@ class Flow:
         self._preformatted = True
         yield from node.iter(include_text=True)
         self._preformatted = False
-        self._blocks.append(Code("".join(self._pieces)))
-        self._pieces.clear()
+        self._blocks.append(Code(self._paragraph.take(preformatted=True)))
 
     def _in_code(self, node: LexborNode) -> _Visit:
         yield from node.iter(include_text=True)
-        is_line = node.tag in ("div", "p", "li", "tr") and not "".join(self._pieces[-1:]).endswith("\n")
+        is_line = node.tag in ("div", "p", "li", "tr") and self._paragraph.last_character() != "\n"
         if node.tag == "br" or is_line:
-            self._pieces.append("\n")
+            self._write("\n")
 
     def _table(self, node: LexborNode) -> _Visit:
         self._end_paragraph()
         yield from children(node, "caption")
-        rows = []
-        for row in elements.table_rows(node):
-            in_head = row.parent is not None and row.parent.tag == "thead"
-            cells = []
-            for cell in children(row, "td", "th"):
-                blocks = yield from self._contents(cell)
-                spans = whole_number(cell, "colspan", 1), whole_number(cell, "rowspan", 1)
-                cells.append(Cell(blocks, in_head or cell.tag == "th", *spans))
-            rows.append(cells)
+        rows: list[list[Cell]] = []
+        for tag in ("thead", "tbody", "tfoot"):  # in this order, wherever they are written
+            for group in children(node, tag):
+                yield from self._entered(group, self._rows(group, rows))
         self._blocks += table_blocks(rows, node.attributes.get("role") in ("presentation", "none"), self._cells)
 
+    def _rows(self, group: LexborNode, rows: list[list[Cell]]) -> _Visit:
+        for row in children(group, "tr"):
+            rows.append([])
+            yield from self._entered(row, self._row(row, rows[-1], group.tag == "thead"))
+
+    def _row(self, row: LexborNode, cells: list[Cell], in_head: bool) -> _Visit:
+        for cell in children(row, "td", "th"):
+            yield from self._entered(cell, self._cell(cell, cells, in_head))
+
+    def _cell(self, cell: LexborNode, cells: list[Cell], in_head: bool) -> _Visit:
+        blocks = yield from self._contents(cell)
+        spans = (whole_number(cell, "colspan", 1), whole_number(cell, "rowspan", 1)) if cell.attributes else (1, 1)
+        cells.append(Cell(blocks, in_head or cell.tag == "th", *spans))
+
     def _end_paragraph(self) -> None:
-        text = "".join(self._pieces)
-        self._pieces.clear()
-        if text.strip() and (text := _LINE_END.sub("\n", _SPACE.sub(" ", text)).strip()):
-            first, *rest = _BLANK_LINES.split(text)
-            self._blocks += [self._label + first, *rest]
+        if self._paragraph and (text := self._paragraph.take(self._label)):
+            self._blocks.append(text)
             self._label = ""
+            if self._nesting > _USUAL_NESTING:
+                self._repeats += self._nesting
+                if self._repeats > _MOST_REPEATS:
+                    raise left_open()
 
 
-_VISITS = {
+_VISITS: dict[str, Callable[[Flow, LexborNode], _Visit]] = {
+    **dict.fromkeys(elements.BLOCKS, Flow._block),
+    **dict.fromkeys(elements.BOXES, Flow._box),
+    **dict.fromkeys(elements.LISTS, Flow._items),
+    **{tag: partial(Flow._heading, level=level) for tag, level in elements.HEADINGS.items()},
+    "a": Flow._link,
+    "br": Flow._break,
     "li": Flow._item,
     "pre": Flow._code,
-    "sup": Flow._raised,
     "table": Flow._table,
     "input": Flow._control,
     "select": Flow._control,

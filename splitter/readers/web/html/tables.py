@@ -1,13 +1,14 @@
 """HTML tables, which hold data on some pages and only arrange the text on others."""
 
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
-from splitter.document.blocks import Block, Grid, Title, flatten, plain
+from splitter.document.blocks import Block, Grid, MergedDown, Text, Title, flatten, plain
 from splitter.document.limits import CellCount
 
 _WIDEST_SPAN = 1000  # as in browsers
+_MOST_TITLES = 3
 _LONGEST_DATA_CELL = 2000  # characters, in a table without header cells; a longer one is a column of the page
 
 
@@ -43,31 +44,57 @@ def _unwrapped(rows: list[list[Cell]]) -> Iterator[Block]:
 def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
     """A merged cell stands in its first row and column, and blanks keep the other cells under their headers."""
     lines = []
+    merged = []
+    header_rows = _header_rows(rows)
+    body = next(islice((number for number, row in enumerate(rows) if _filled(row)), header_rows, None), 0)
     covered_until: dict[int, int] = {}  # by column, the first row that is free again
     for number, row in enumerate(rows):
-        line: list[str] = []
+        line: list[Text] = []
         for cell in row:
             before = len(line)
             while covered_until.get(len(line), 0) > number:
                 line.append("")
             width = min(max(cell.columns, 1), _WIDEST_SPAN)
+            text = flatten(cell.blocks)
             if cell.rows != 1:
                 end = number + cell.rows if cell.rows > 0 else len(rows)
                 covered_until.update(dict.fromkeys(range(len(line), len(line) + width), end))
-            line += [plain(flatten(cell.blocks))] + [""] * (width - 1)
+                if end > body:
+                    merged.append(MergedDown(number, end - 1, plain(text)))
+            line += [text] + [""] * (width - 1)
             count.add(len(line) - before)
         lines.append(line)
-    return Grid(_trimmed(lines), _header_rows(rows))
+    return Grid(_trimmed(lines), header_rows, merged=merged)
 
 
-def _trimmed(lines: list[list[str]]) -> list[list[str]]:
+def _trimmed(lines: list[list[Text]]) -> list[list[Text]]:
     """Without the columns that only a generous `colspan` or a spacer made."""
     used = {column for line in lines for column, text in enumerate(line) if text}
     return [[text for column, text in enumerate(line) if column in used] for line in lines]
 
 
 def _header_rows(rows: list[list[Cell]]) -> int:
-    filled = [own for row in rows if (own := [cell for cell in row if cell.blocks])]
-    marked = len(list(takewhile(lambda row: all(cell.is_header for cell in row), filled)))
-    # A header cell beside data names its own row, as in a list of properties.
-    return marked or int(not (filled and filled[0][0].is_header))
+    """The rows of header cells, or else the first. A title across the table is followed by the real header."""
+    rows = [row for row in rows if _filled(row)]
+    titles = len(list(takewhile(_is_title, rows[:-2])))
+    if not rows or titles > _MOST_TITLES:
+        return _marked(rows) or 1
+    if marked := _marked(rows[titles:]):
+        return titles + marked
+    names = rows[titles]
+    if _filled(names)[0].is_header:  # beside data it names its own row, as in a list of properties
+        return _marked(rows) or int(titles > 0)
+    is_grouped = any(cell.columns > 1 for cell in names) and names[0].rows == 2 and len(rows) > titles + 2
+    return titles + 1 + is_grouped
+
+
+def _marked(rows: list[list[Cell]]) -> int:
+    return len(list(takewhile(lambda row: all(cell.is_header for cell in _filled(row)), rows)))
+
+
+def _is_title(row: list[Cell]) -> bool:
+    return len(filled := _filled(row)) == 1 and filled[0].columns > 1 and filled[0] is row[0]
+
+
+def _filled(row: list[Cell]) -> list[Cell]:
+    return [cell for cell in row if cell.blocks]
