@@ -10,6 +10,7 @@ _SIGNATURES = {
     "pdf": rb"(?:\xef\xbb\xbf)?[\s\0]*%PDF-\d",
     "zip": rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
     "ole": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "xls": rb"\x09[\0\x02\x04\x08][\x04\x06\x08\x10]\0..(?:[\x05\x10\x40]\0|\0\x01)",  # bare, as up to Excel 4
     "image": rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a.{0,7}[\0-\x08]|II[*+]\0|MM\0[*+]|BM.{4}\0{4}.{4}.\0\0\0|RIFF.{4}WEBP"
     rb"|\0\0\0.ftyp(?:hei[cx]|mif1|avif)|\0\0\0\x0cjP  ",
     "archive": rb"\x1f\x8b\x08|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|BZh\d1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd"

@@ -53,6 +53,9 @@ def test_a_title_stands_above_the_table(above, separator):
         (",a,b\nx,y,z\nw,1,2", [["|  | a | b |"]]),
         ("Area,Sales,\n,Q1,Q2\nNorth,1,2", [["| Area | Sales |  |", "|  | Q1 | Q2 |"]]),
         ("Item,Cost\nTea,3\n\nStaff\nName,Age\nLi,30", [["| Item | Cost |"], ["| Name | Age |"]]),
+        ("a,b\nc,d\n\ne,f,g\nh,i,j", [["| a | b |"], ["| e | f | g |"]]),
+        ("a,b,c\nd,e,f\n\n\ng,h\ni,j\nk,l", [["| a | b | c |"], ["| g | h |"]]),
+        ("a,b,c\nd,e\n\n\ng,h,i\nj,k,l\n\n\nm,n\no,p,q\nr,s", [["| a | b | c |"]]),
         ("Item,Cost\nTea,3\n\nMilk,n/a\n\nRice,2", [["| Item | Cost |"]]),
     ],
 )
@@ -97,3 +100,10 @@ def test_no_cell_is_lost_or_moved_whatever_the_layout():
 
 def test_a_string_has_spaces_for_what_cannot_be_stored():
     assert read_string("a\0b,c\ud800d\n1,2", "csv").text == "| a b | c d |\n| 1 | 2 |"
+
+
+@pytest.mark.parametrize("first", ["", "sep=;\n"])
+def test_a_row_is_a_record_and_blank_ones_count(first):
+    found = document(f'{first}Prices\n\n;item;note\n;tea;"green,\nloose"\n\n;rice\n', "a.csv", locations=True)
+    ranges = ["A1:A1", "B3:C3", "B4:C4", "B6:C6"]
+    assert [origin.place for origin in found.origins] == [{"sheet": None, "range": cells} for cells in ranges]

@@ -1,3 +1,4 @@
+import struct
 from datetime import date, datetime, time
 
 import openpyxl
@@ -130,3 +131,53 @@ def test_ods_gives_displayed_values_and_skips_repeated_blanks():
         *("Loans", "| Due | Rate p.a. |\n| 2023-03-15 | 15% | 3 |", "Agreed"),
         *("More", "| x | x |\n| x | x |"),
     ]
+
+
+def test_smartart_follows_its_sheet():
+    points = "".join(f'<d:pt modelId="{n}"><a:p><a:r><a:t>Step {n}</a:t></a:r></a:p></d:pt>' for n in (1, 2))
+    members = {
+        "xl/_rels/sheet.xml.rels": links(drawing="art.xml"),
+        "xl/art.xml": xml("x:wsDr", '<a:graphicData><d:relIds r:dm="diagramData"/></a:graphicData>'),
+        "xl/_rels/art.xml.rels": links(diagramData="data.xml"),
+        "xl/data.xml": xml("d:dataModel", points),
+    }
+    assert blocks(raw_xlsx("", members=members)) == ["Data", "Step 1", "Step 2"]
+
+
+def record(code, content=b""):
+    return struct.pack("<HH", code, len(content)) + content
+
+
+@pytest.mark.parametrize("opening", [0x209, 0x409, 0x809])
+@pytest.mark.parametrize("name", ["a.xls", None])
+def test_a_bare_worksheet_of_early_excel_is_read(opening, name):
+    label = record(0x204, struct.pack("<4H", 0, 0, 0, 3) + b"Tea")
+    number = record(0x203, struct.pack("<3Hd", 0, 1, 0, 2.5))
+    data = record(opening, struct.pack("<3H", 0, 0x10, 0)) + label + number + record(0x0A)
+    assert blocks(data, name) == ["Sheet 1", "| Tea | 2.5 |"]
+
+
+def test_what_is_left_out_gives_a_warning():
+    cell = "<row><c><v>1</v></c></row>"
+    frame = '<d:object xmlns:d="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0"/>'
+    workbook = xlwt.Workbook()
+    workbook.add_sheet("Data").write(0, 0, 1)
+    text_box = record(0x5D, record(0x15, struct.pack("<3H12x", 6, 1, 0)) + record(0))
+    text_box += record(0x1B6, bytes(10) + b"\x02" + bytes(7)) + record(0x3C, b"\0Hi")
+    for data in (
+        raw_xlsx(cell, "<oleObjects><oleObject/></oleObjects>"),
+        ods(Data=ods_row(ods_cell("1", before=frame))),
+        compound_file("Workbook", workbook.get_biff_data()[:-4] + text_box + record(0x0A)),
+    ):
+        assert [warning["code"] for warning in document(data).warnings] == ["content_left_out"]
+    assert document(raw_xlsx(cell)).warnings == document(saved(workbook)).warnings == []
+
+
+def test_a_negative_number_that_ods_shows_only_in_red_has_its_sign():
+    row = ods_row(*(ods_cell(text, 'office:value="-5"') for text in ("5.00", "(5)", "5Cr")))
+    assert blocks(ods(Data=row))[1] == "| -5.00 | (5) | 5Cr |"
+
+
+def test_merged_areas_that_overlap_without_end_are_damage():
+    merges = '<mergeCell ref="A1:B9999"/>' * 1000
+    assert refusal(raw_xlsx("<row><c><v>1</v></c></row>" * 3000, merges)).code == "unreadable"

@@ -12,7 +12,8 @@ from splitter.document.errors import SplitError
 from splitter.document.model import Document
 from splitter.readers.decoding import decode
 from splitter.readers.file import File
-from splitter.readers.sheets.layout import Row, Sheet
+from splitter.readers.sheets.layout import Row
+from splitter.readers.sheets.sheet import Sheet
 
 _SEPARATORS = "\t;,|"  # the first wins a tie: commas also stand inside numbers and names
 _DECLARATION = re.compile(r'"?sep=([^"\n])"?[\t;,]*', re.IGNORECASE)  # Excel's optional first line
@@ -25,20 +26,19 @@ def read(file: File) -> Document:
     text, encoding = decode(file)
     lines = text.removesuffix("\x1a").split("\n")  # DOS ended files with Ctrl-Z
     if declared := _DECLARATION.fullmatch(lines[0]):
-        separator, lines[0] = declared[1], ""
+        separator, lines = declared[1], lines[1:]
     else:
         separator = _separator(lines)
     try:
         sheet = _sheet(_rows(lines, separator))
     except _OpenQuoteError as error:
         if separator != "\t":
-            message = (
-                f"the quoted cell that starts on line {error} is not closed: close it, and double each quote in it"
-            )
+            line = error.args[0] + bool(declared)
+            message = f"the quoted cell that starts on line {line} is not closed: close it, and double each quote in it"
             raise SplitError("unreadable", message) from None
-        sheet = _sheet(line.split("\t") for line in lines)  # many programs write TSV with no quoting at all
+        sheet = _sheet(row.split("\t") for row in lines)  # many programs write TSV with no quoting at all
     builder = Builder("csv")
-    sheet.write(builder)
+    sheet.write(builder, None, file.locations)
     document = builder.build()
     document.encoding = encoding
     return document
@@ -50,7 +50,7 @@ class _OpenQuoteError(Exception):
 
 def _sheet(rows: Iterator[Row]) -> Sheet:
     sheet = Sheet(limits.CellCount())
-    for number, row in enumerate(rows):
+    for number, row in enumerate(rows, 1):
         sheet.add(number, row)
     return sheet
 

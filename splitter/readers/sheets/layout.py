@@ -1,66 +1,50 @@
 """Find the titles, headers and tables in a grid of cells, as a person would see them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import compress, pairwise, takewhile
 from statistics import median_low
-
-from splitter.document.builder import Builder
-from splitter.document.limits import CellCount
+from typing import NamedTuple
 
 Row = list[str]
 
 _SAMPLE = 50  # rows that show how wide a table is
 _MOST_TITLE_ROWS = 10
-_MOST_HEADER_ROWS = 3
-_VALUE = re.compile(r"[-+(]?[$€£¥￥]? ?\d[\d\s.,:/%)€-]*")  # a number, an amount or a date
+MOST_HEADER_ROWS = 3
+_VALUE = re.compile(r"(?:~~)?[-+(]?[$€£¥￥]? ?\d[\d\s.,:/%)€-]*+(?:~~[\d\s.,]*)?")  # a number, an amount or a date
 _NO_VALUE = re.compile(r"\W+|#.*|n/?a|null|none|nan|tbd|unknown|无|暂无|待定", re.IGNORECASE)  # stands in for one
 
 
-class Sheet:
-    """The rows that hold anything, by their numbers."""
+class Emphasis(NamedTuple):
+    """What all the cells of a row have that sets them apart."""
 
-    def __init__(self, count: CellCount) -> None:
-        self._count = count
-        self._rows: dict[int, Row] = {}
+    bold: bool = False
+    fill: Hashable = None
 
-    def add(self, number: int, cells: Row) -> None:
-        cells = list(map(str.strip, cells))
-        while cells and not cells[-1]:
-            cells.pop()
-        self._count.add(len(cells))
-        if cells:
-            self._rows[number] = cells
 
-    def merge(self, rows: range, columns: range) -> None:
-        """Only the first of merged cells is seen, whatever the others hold."""
-        for number in rows if len(rows) < len(self._rows) else [number for number in self._rows if number in rows]:
-            cells = self._rows.get(number, [])
-            for column in range(columns.start + (number == rows.start), min(columns.stop, len(cells))):
-                cells[column] = ""
-
-    def write(self, builder: Builder, name: str = "", remarks: Sequence[str] = ()) -> None:
-        """`remarks` are notes and text boxes. A sheet with nothing on it gets no heading either."""
-        if self._rows or any(remarks):
-            builder.heading(name, 1)
-        for rows in self._tables():
-            _write_table(builder, rows, self._count)
-        for remark in remarks:
-            builder.paragraph(remark)
-
-    def _tables(self) -> list[list[Row]]:
-        numbers = [number for number, cells in self._rows.items() if any(cells)]
-        rows = [self._rows[number] for number in numbers]
-        after_gaps = [index for index in range(1, len(rows)) if numbers[index] > numbers[index - 1] + 1]
-        starts = [0]
-        for index in after_gaps:
-            if index - starts[-1] > 1 and _starts_table(rows, index):
+def table_starts(rows: list[Row], numbers: Sequence[int], emphases: Mapping[int, Emphasis]) -> list[int]:
+    """An empty row alone ends no table. It takes a new header, which its words, its look or its width gives away."""
+    starts = [0]
+    for index in [index for index in range(1, len(rows)) if numbers[index] > numbers[index - 1] + 1]:
+        start = starts[-1]
+        if index - start < 2:
+            continue
+        if _heads_values(rows, index):
+            starts.append(index)
+        elif (header := _labels(rows, index)) is not None:
+            own, below = (emphases.get(number, Emphasis()) for number in numbers[header : header + 2])
+            fills = (emphases.get(number, Emphasis()).fill for number in numbers[start : start + MOST_HEADER_ROWS])
+            stands_out = (own.bold and not below.bold) or (own.fill and own.fill != below.fill and own.fill in fills)
+            is_new = stands_out or _has_other_columns(
+                rows, start, index, header, numbers[index] - numbers[index - 1] - 1
+            )
+            if is_new and title_rows(rows[start : start + _SAMPLE]) < index - start - 1:
                 starts.append(index)
-        return [rows[start:end] for start, end in pairwise([*starts, len(rows)])]
+    return starts
 
 
-def _starts_table(rows: list[Row], index: int) -> bool:
-    """An empty row alone ends no table. It takes a new header: labels that stand between values, above and below."""
+def _heads_values(rows: list[Row], index: int) -> bool:
+    """Labels that stand between values, above and below."""
     below = rows[index : index + _MOST_TITLE_ROWS]
     labels = list(takewhile(lambda row: not _has_value(row), below))
     if not 0 < len(labels) < len(below) or not any(map(_has_value, rows[max(index - _MOST_TITLE_ROWS, 0) : index])):
@@ -71,19 +55,32 @@ def _starts_table(rows: list[Row], index: int) -> bool:
     return _filled(header) > 1 and any(over_values) and not any(map(_NO_VALUE.fullmatch, over_values))
 
 
-def _write_table(builder: Builder, rows: list[Row], count: CellCount) -> None:
-    rows = _without_empty_columns(rows)
-    titles = _title_rows(rows)
-    for row in rows[:titles]:
-        builder.paragraph(" ".join(filter(None, row)))
-    rows = _without_empty_columns(rows[titles:])  # a title may have had a column to itself
-    header_rows = _header_rows(rows)
-    width = max(map(len, rows[:header_rows]), default=0)
-    count.add(sum(width - len(row) for row in rows if len(row) < width))
-    builder.table((row + [""] * (width - len(row)) for row in rows), header_rows)
+def _labels(rows: list[Row], index: int) -> int | None:
+    """The row here, or under a title or two, if it could be a header."""
+    for header in range(index, min(index + MOST_HEADER_ROWS, len(rows) - 1)):
+        if _filled(rows[header]) > 1:
+            return None if _has_value(rows[header]) else header
+    return None
 
 
-def _title_rows(rows: list[Row]) -> int:
+def _has_other_columns(rows: list[Row], start: int, index: int, header: int, gap: int) -> bool:
+    """Wider than all above it, or, after a wide gap, narrower where the rows above and below are all full."""
+    width = _filled(rows[header])
+    above = rows[start : min(start + MOST_HEADER_ROWS, index)]
+    if width > max(map(len, above)):
+        return width == _filled(rows[header + 1]) and width > max(
+            map(_filled, rows[max(start, index - _SAMPLE) : index])
+        )
+    if gap < 2 or width >= _filled(rows[index - 1]):
+        return False
+    upper, lower = rows[max(start, index - _SAMPLE) : index], rows[header : header + _SAMPLE]
+    is_even = all(_filled(row) in (1, _filled(upper[-1])) for row in upper) and all(
+        len(row) == len(lower[0]) for row in lower
+    )
+    return is_even and len(lower) > 2
+
+
+def title_rows(rows: list[Row]) -> int:
     widths = [width for row in rows[:_SAMPLE] if (width := _filled(row)) > 1]
     usual = median_low(widths[len(widths) // 2 :]) if widths else 0
     for index, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
@@ -100,25 +97,34 @@ def _is_title(row: Row, usual_width: int) -> bool:
     return filled == len(row) and 2 * filled <= usual_width
 
 
-def _header_rows(rows: list[Row]) -> int:
-    """A header goes on while a row of labels fills the gaps that merged cells leave in the row above."""
+def header_rows(rows: list[Row], is_grouped: bool, depth: int) -> int:
+    """A header goes on while a row of labels fills the gaps that merged cells leave in the row above.
+
+    Values under it confirm that, and so does a first row that is known to be merged across, over groups of columns. Its
+    other cells are then often merged down, to the `depth` of the whole header.
+    """
+    if is_grouped and 1 < depth <= MOST_HEADER_ROWS:
+        return depth
     count = 1
-    for above, row in pairwise(rows[:_MOST_HEADER_ROWS]):
+    for above, row in pairwise(rows[:MOST_HEADER_ROWS]):
         gaps = (cell and not any(above[column : column + 1]) for column, cell in enumerate(row) if column)
         if _has_value(row) or not any(gaps):
             break
         count += 1
-    return count if any(map(_has_value, rows[count : count + 1])) else 1
+    if any(map(_has_value, rows[count : count + 1])):
+        return count
+    return 2 if count > 1 and is_grouped and not rows[1][0] else 1
 
 
-def _without_empty_columns(rows: list[Row]) -> list[Row]:
+def without_empty_columns(rows: list[Row], columns: Sequence[int]) -> tuple[list[Row], Sequence[int]]:
+    """Also says which of the columns are left."""
     used = [False] * max(map(len, rows), default=0)
     for row in rows:
         for column in compress(range(len(row)), row):
             used[column] = True
         if len(row) == len(used) and all(used):
-            return rows
-    return [list(compress(row, used)) for row in rows]
+            return rows, columns[: len(used)]
+    return [list(compress(row, used)) for row in rows], list(compress(columns, used))
 
 
 def _filled(row: Row) -> int:

@@ -3,24 +3,28 @@
 from collections.abc import Iterator
 
 from splitter.document import limits
+from splitter.document.blocks import flatten, plain
 from splitter.document.builder import Builder
 from splitter.document.model import Document
 from splitter.readers.archive import Archive, naming_damage
 from splitter.readers.file import File
 from splitter.readers.office.charts import chart_titles
-from splitter.readers.office.drawings import paragraphs
-from splitter.readers.office.names import MC, XDR, C, R, S
+from splitter.readers.office.drawings import graphic_blocks, paragraphs
+from splitter.readers.office.names import DGM, MC, XDR, C, R, S
 from splitter.readers.office.package import Part, main_part
-from splitter.readers.sheets.layout import Sheet
-from splitter.readers.sheets.xlsx.cells import Cells, position, rich_text
+from splitter.readers.sheets.addresses import position
+from splitter.readers.sheets.sheet import Remark, Sheet, left_out
+from splitter.readers.sheets.xlsx.cells import Cells, rich_text
 
 _ROW, _MERGE = f"{S}row", f"{S}mergeCell"
+_OBJECTS = (f"{S}oleObject", f"{S}control")
 _SHORTEST_CELL = len("<c><v>1</v></c>")
 
 
 def read(file: File) -> Document:
     builder = Builder("xlsx")
     count = limits.CellCount()
+    with_objects: list[str] = []
     with naming_damage():
         workbook = main_part(Archive(file))
         root = workbook.parse()
@@ -30,8 +34,12 @@ def read(file: File) -> Document:
         _refuse_early([part for _, part in parts])
         cells = Cells(workbook, root)
         for name, part in parts:
-            _sheet(part, cells, count).write(builder, name, [*_drawn(part), *_notes(part)])
-    return builder.build()
+            sheet, has_objects = _sheet(part, cells, count)
+            sheet.write(builder, name, file.locations, [*map(Remark, _drawn(part)), *_notes(part)])
+            with_objects += [name] * has_objects
+    document = builder.build()
+    document.warnings += left_out("embedded objects or form controls", with_objects)
+    return document
 
 
 def _refuse_early(parts: list[Part]) -> None:
@@ -43,21 +51,25 @@ def _refuse_early(parts: list[Part]) -> None:
                 count.add(block.count(b"</c>"))
 
 
-def _sheet(part: Part, cells: Cells, count: limits.CellCount) -> Sheet:
+def _sheet(part: Part, cells: Cells, count: limits.CellCount) -> tuple[Sheet, bool]:
+    """Also says whether it has objects that are not read."""
     sheet = Sheet(count)
-    number = 0
-    for _, element in part.archive.stream(part.name, (_ROW, _MERGE)):
+    number, has_objects = 0, False
+    for _, element in part.archive.stream(part.name, (_ROW, _MERGE, *_OBJECTS)):
         if element.tag == _ROW:
             number = max(int(element.get("r") or 0), number + 1)
-            sheet.add(number, cells.row(element))
+            if sheet.add(number, cells.row(element)):
+                sheet.emphasize(number, cells.emphases(element))
+        elif element.tag in _OBJECTS:
+            has_objects = True
         elif ":" in (area := element.get("ref", "")):
             (top, left), (bottom, right) = map(position, area.split(":"))
             sheet.merge(range(top, bottom + 1), range(left, right + 1))
-    return sheet
+    return sheet, has_objects
 
 
 def _drawn(sheet: Part) -> Iterator[str]:
-    """Text boxes, and the titles of charts, whose values are in cells already."""
+    """Text boxes, SmartArt, and the titles of charts, whose values are in cells already."""
     if drawing := sheet.related("drawing"):
         root = drawing.parse()
         for copy in root.findall(f".//{MC}Fallback"):
@@ -65,16 +77,18 @@ def _drawn(sheet: Part) -> Iterator[str]:
         for element in root.iter():
             if element.tag == f"{XDR}txBody":
                 yield from paragraphs(element)
+            elif element.tag == f"{DGM}relIds":
+                yield from (plain(flatten([block])) for block in graphic_blocks(element, drawing))
             elif element.tag == f"{C}chart" and (chart := drawing.linked(element.get(f"{R}id"))):
                 yield from chart_titles(chart.parse())
 
 
-def _notes(sheet: Part) -> Iterator[str]:
+def _notes(sheet: Part) -> Iterator[Remark]:
     threads = sheet.parse_related("threadedComment")
     for comment in threads:
-        yield f"[{comment.get('ref')}] {comment.findtext('{*}text', '')}"
+        yield Remark(f"[{comment.get('ref')}] {comment.findtext('{*}text', '')}", comment.get("ref"))
     # A thread is also stored as a note, with a notice for older versions of Excel.
     threaded = {comment.get("ref") for comment in threads}
     for note in sheet.parse_related("comments").iter(f"{S}comment"):
         if note.get("ref") not in threaded:
-            yield f"[{note.get('ref')}] {''.join(map(rich_text, note.findall(f'{S}text')))}"
+            yield Remark(f"[{note.get('ref')}] {''.join(map(rich_text, note.findall(f'{S}text')))}", note.get("ref"))
