@@ -52,7 +52,8 @@ def _title(text: str, heading: Heading) -> str:
 
 def _table(rows: list[str], header: str) -> str:
     """Markdown has exactly one header row, and drops the cells that lie beyond it."""
-    if len(rows) > 1 and header.count("\n") != 1 and _RULING.fullmatch(rows[1].lstrip("> ")):
+    is_marked = len(rows) > 1 and header.count("\n") != 1 and _RULING.fullmatch(rows[1].lstrip("> "))
+    if is_marked or rows[0].lower().startswith("<table"):
         return "\n".join(rows)
     width = max(map(_cell_count, rows))
     first, *rest = rows if header or len(rows) == 1 else ["|", *rows]

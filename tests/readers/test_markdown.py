@@ -64,3 +64,68 @@ def test_an_anchor_is_no_part_of_a_title():
         "Fees",
         "GET /users/{id}",
     ]
+
+
+def kept_whole(text):
+    return [text[start:end] for start, end in markdown.parse(text).unbreakable]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "$$\nA\n=\n\\pi r^2\n$$",
+        "$$ a\n-\nb $$",
+        "$$\n# of 苹果\n\n    x\n$$",
+        "\\[\nA\n=\nb\n\\]",
+        "\\begin{align*}\nA\n=\nb\n\\end{align*}",
+        "$a. b$",
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_formula_is_whole_and_holds_no_heading(formula, newline):
+    text = f"# 圆\n\nIt is\n{formula}\n\n## Next".replace("\n", newline)
+    document = markdown.parse(text)
+    assert [text[heading.start : heading.end] for heading in document.headings] == ["# 圆", "## Next"]
+    assert (kept_whole(text), document.code_blocks) == ([formula.replace("\n", newline)], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From $5 to $6.\n\n# A\n\n售价$5，现价$3",
+        "Price: $$\n# A\nPrice: $$",
+        "```sh\n$$\n```\n# A\n`$$` and `$x$`",
+        "$$\n\n# A\n\n$$",
+    ],
+)
+def test_other_dollar_signs_are_no_formula(text):
+    assert (kept_whole(text), [heading.title for heading in markdown.parse(text).headings]) == ([], ["A"])
+
+
+def test_images_are_whole():
+    images = ["![图 1. Pump](a.png)", "[![Built. Ok](b.svg)](http://c.example)", '<img alt="A. B" src="d.png">']
+    assert kept_whole("See {}.\n\n| a |\n|---|\n| {} |\n\n{}".format(*images)) == images
+
+
+@pytest.mark.parametrize("link", ["¶", '[¶](#fees "Link")', " [#](#fees)", '<a href="#fees">#</a>'])
+def test_a_permalink_is_no_part_of_a_title(link):
+    assert markdown.parse(f"## Fees{link}").headings[0].title == "Fees"
+
+
+def test_struck_words_keep_their_marks_in_a_title():
+    assert markdown.parse("# ~~60~~30 days").headings[0].title == "~~60~~30 days"
+
+
+@pytest.mark.parametrize("gap", ["", "\n", "\n\n"])
+def test_an_html_table_has_its_header_rows_and_merged_cells(gap):
+    rows = [
+        '<table><tr><td colspan="2">价目</td></tr>',
+        "<tr><td>Area</td><td>Fee</td></tr>",
+        '<tr><td rowspan="2"><b>R&amp;D</b></td><td>1</td></tr>',
+        "<tr><td><table><tr><td>2</td></tr></table></td></tr></table>",
+    ]
+    text = f"# 表\n\n{gap.join(rows)}\n\n`<table>` <table>"
+    document = markdown.parse(text)
+    assert [text[start:body].strip() for start, _, body in document.tables] == [gap.join(rows[:2])]
+    assert kept_whole(text) == rows
+    assert [(text[start:end], value) for start, end, value in document.merged_cells] == [(rows[3], "R&D")]

@@ -1,14 +1,20 @@
-"""Markdown: the text stays as written, and a CommonMark parser finds its headings, tables and code blocks."""
+"""Markdown: the text stays as written, and a CommonMark parser finds its headings, tables, code and images."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import pyromark
 
-from splitter.document.model import Document, Heading, Span, Table
+from splitter.document.model import KINDS, Document, Heading, Span, Table, Unbreakable
 from splitter.readers.decoding import decode
 from splitter.readers.file import File
+from splitter.readers.text.formulas import formulas
+from splitter.readers.text.html_tables import table_spans
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
 
@@ -17,7 +23,10 @@ _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUG
 _PREFACE = re.compile(
     r"\ufeff?(?:(?P<fence>---|\+\+\+)[ \t]*\r?\n(?=\S)(?s:.*?)^(?:(?P=fence)|\.\.\.)[ \t]*\r?$)?", re.MULTILINE
 )
-_ANCHOR = re.compile(r"\{#[\w:.-]+\}\Z")  # as in `## Fees {#fees}`
+_ANCHOR = re.compile(r"\{#[\w:.-]+\}\Z|(?<=.)¶\Z")  # as in `## Fees {#fees}`, or what is left of a permalink
+_PERMALINK_SIGNS = ("¶", "#", "🔗", "\u200b")
+_HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(?:(table)|(img))(?![\w-])[^<>]*>", re.IGNORECASE | re.DOTALL)
+_LINK_END = re.compile(r"\]\([^()\s]*\)")
 
 _Events = Iterator[tuple[Any, Any]]
 
@@ -29,25 +38,96 @@ def read(file: File) -> Document:
     return document
 
 
+@dataclass
+class _Found:
+    document: Document
+    code: list[Span] = field(default_factory=list)  # blocks, and spans inside a line
+    html: list[Span] = field(default_factory=list)
+    images: list[Unbreakable] = field(default_factory=list)
+
+
 def parse(text: str) -> Document:
-    document = Document(text, "markdown")
-    lines = _Lines(text)
-    events: _Events = pyromark.events_with_range(lines.source, options=_OPTIONS)
+    found = _find(text, text)
+    maths = list(formulas(text, found.code))
+    if (masked := _masked(text, maths)) != text:
+        found = _find(text, masked)
+    document = found.document
+    document.unbreakable = [*maths, *found.images]
+    _add_html(document, found.html)
+    document.unbreakable = list(_outermost(document.unbreakable))
+    return document
+
+
+def _find(text: str, source: str) -> _Found:
+    """The parser is shown `source`, which has the text's offsets."""
+    found = _Found(document := Document(text, "markdown"))
+    ranges = _Ranges(source)
+    events: _Events = pyromark.events_with_range(ranges.source, options=_OPTIONS)
     for event, place in events:
+        if isinstance(event, str) or "Text" in event or "End" in event:  # most are, and matching is slow
+            continue
         match event:
             case {"Start": {"Heading": {"level": level}}}:
-                document.headings.append(Heading(*lines.span(place), int(level[1]), _title(events)))
+                document.headings.append(Heading(*ranges.block(place), int(level[1]), _title(events)))
             case {"Start": {"CodeBlock": _}}:
-                document.code_blocks.append(lines.span(place))
+                document.code_blocks.append(span := ranges.block(place))
+                found.code.append(span)
             case {"Start": {"Table": _}}:
-                start, end = lines.span(place)
+                start, end = ranges.block(place)
                 document.tables.append(Table(start, end, _body_start(text, start, end)))
-    return document
+            case {"Start": {"Image": _}}:
+                found.images.append(_with_link(text, *ranges.span(place)))
+            case {"Code": code} if "$" in code or "\\" in code:
+                found.code.append(ranges.span(place))
+            case {"Start": "HtmlBlock"} | {"InlineHtml": _}:
+                found.html.append(ranges.span(place))
+    return found
+
+
+def _masked(text: str, maths: list[Unbreakable]) -> str:
+    """With nothing that Markdown knows in a formula's later lines, where a lone `=` would make a heading."""
+    parts, done = [], 0
+    for start, end in maths:
+        if (line_end := text.find("\n", start, end)) >= 0:
+            parts += [text[done:line_end], "x" * (end - line_end)]
+            done = end
+    return "".join([*parts, text[done:]])
+
+
+def _with_link(text: str, start: int, end: int) -> Unbreakable:
+    link_end = text[start - 1 : start] == "[" and _LINK_END.match(text, end)
+    return Unbreakable(start - 1, link_end.end()) if link_end else Unbreakable(start, end)
+
+
+def _add_html(document: Document, markup: list[Span]) -> None:
+    """A blank line ends a block of HTML for the parser, but not the table that opened in it."""
+    text, done = document.text, 0
+    blocks = sorted(Span(span[0], span[1]) for span in chain(document.tables, document.headings, document.code_blocks))
+    for start, end in markup:
+        for tag in _HTML.finditer(text, start, end):
+            if tag[2]:
+                document.unbreakable.append(Unbreakable(*tag.span()))
+            elif tag[1] and tag.start() >= done:
+                spans = table_spans(text, tag.start())
+                done = spans[0].end if spans else len(text)
+                following = bisect_right(blocks, tag.start(), key=itemgetter(1))
+                if all(first >= done for first, _ in blocks[following : following + 1]):  # else it only arranges them
+                    for span in spans:
+                        getattr(document, KINDS[type(span)]).append(span)
+    document.tables.sort()
+
+
+def _outermost(spans: list[Unbreakable]) -> Iterator[Unbreakable]:
+    done = 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if span.start >= done:
+            yield span
+            done = span.end
 
 
 def _title(events: _Events) -> str:
     """Reads on to the end of a heading, and gives its words without their marks."""
-    parts = []
+    parts: list[str] = []
     for event, _ in events:
         match event:
             case {"End": {"Heading": _}}:
@@ -56,6 +136,10 @@ def _title(events: _Events) -> str:
                 parts.append(part)
             case "SoftBreak" | "HardBreak":
                 parts.append(" ")
+            case {"End": "Link"} | {"InlineHtml": "</a>"} if len(parts) > 1 and parts[-1] in _PERMALINK_SIGNS:
+                parts.pop()
+            case {"Start": "Strikethrough"} | {"End": "Strikethrough"}:
+                parts.append("~~")  # or the old words would run into the new
     return _ANCHOR.sub("", "".join(parts)).strip()
 
 
@@ -65,23 +149,24 @@ def _body_start(text: str, start: int, end: int) -> int:
     return text.find("\n", ruling, end) + 1 or end
 
 
-class _Lines:
-    """Turns the parser's byte ranges, which must come in order, into spans of the text."""
+class _Ranges:
+    """Turns the parser's byte ranges, whose starts must come in order, into spans of the text."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self.source = _PREFACE.sub("", text, count=1)
         self._data = self.source.encode()
         self._byte, self._position = 0, len(text) - len(self.source)
+        self._block_end = 0
 
     def span(self, place: dict[str, int]) -> Span:
+        self._position += len(self._data[self._byte : place["start"]].decode())
+        self._byte = place["start"]
+        return Span(self._position, self._position + len(self._data[self._byte : place["end"]].decode()))
+
+    def block(self, place: dict[str, int]) -> Span:
         """From the start of the block's first line, with any `>` or list mark, to its last visible character."""
-        earliest = self._position if self._byte else 0
-        start, end = self._advance(place["start"]), self._advance(place["end"])
+        start, end = self.span(place)
+        earliest, self._block_end = self._block_end, end
         end = start + len(self._text[start:end].rstrip())
         return Span(max(self._text.rfind("\n", earliest, start) + 1, earliest), end)
-
-    def _advance(self, byte: int) -> int:
-        self._position += len(self._data[self._byte : byte].decode())
-        self._byte = byte
-        return self._position
