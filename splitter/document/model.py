@@ -68,6 +68,13 @@ class Note(NamedTuple):
     end: int
 
 
+class Caption(NamedTuple):
+    """A paragraph that its file marks as the name of a table. One that opens with "Table 2" needs no span."""
+
+    start: int
+    end: int
+
+
 class Unbreakable(NamedTuple):
     """A stretch that means nothing in halves, such as a formula."""
 
@@ -107,7 +114,7 @@ class Picture(NamedTuple):
     place: Place | None = None
 
 
-AnySpan = Span | Heading | Table | MergedCell | ListItem | Note | Unbreakable | Origin | Annotation | Picture
+AnySpan = Span | Heading | Table | MergedCell | ListItem | Note | Caption | Unbreakable | Origin | Annotation | Picture
 
 # Each kind of span, and the field of `Document` that lists it.
 KINDS: dict[type[AnySpan], str] = {
@@ -117,6 +124,7 @@ KINDS: dict[type[AnySpan], str] = {
     MergedCell: "merged_cells",
     ListItem: "list_items",
     Note: "notes",
+    Caption: "captions",
     Unbreakable: "unbreakable",
     Origin: "origins",
     Annotation: "annotations",
@@ -145,6 +153,7 @@ class Document:
     origins: list[Origin] = field(default_factory=list)
     annotations: list[Annotation] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    captions: list[Caption] = field(default_factory=list)
 
 
 def spans_of(document: Document) -> Iterator[AnySpan]:

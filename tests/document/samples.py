@@ -2,7 +2,7 @@
 
 from splitter.document.blocks import MergedDown, Passage
 from splitter.document.builder import Builder
-from splitter.document.model import KINDS, Annotation, ListItem, Note, Picture, Unbreakable, spans_of
+from splitter.document.model import KINDS, Annotation, Caption, ListItem, Note, Picture, Unbreakable, spans_of
 
 
 def every_kind():
@@ -11,7 +11,7 @@ def every_kind():
     builder.heading("Farm", 1, {"paragraph": 1})
     builder.paragraph(Passage("1. Hens lay", [ListItem(0, 11, 1, "a"), Annotation(3, 7, "comment", "Which?", "Law")]))
     builder.page()
-    builder.paragraph(Passage("Note a+b", [Note(0, 8), Unbreakable(5, 8), Picture(8, 8, "hen.png")]))
+    builder.paragraph(Passage("Note a+b", [Note(0, 8), Caption(0, 4), Unbreakable(5, 8), Picture(8, 8, "hen.png")]))
     builder.code("x = 1")
     builder.table([["kind", "n"], ["hen", "1"], ["", "2"]], merged=[MergedDown(1, 2, "hen")])
     document = builder.build()

@@ -94,6 +94,22 @@ def paragraph(content, settings="", style=None):
     return f"<w:p><w:pPr>{named}{settings}</w:pPr>{content}</w:p>"
 
 
+def table(*rows):
+    return f"<w:tbl>{''.join(rows)}</w:tbl>"
+
+
+def row(*cells, settings=""):
+    return f"<w:tr><w:trPr>{settings}</w:trPr>{''.join(cells)}</w:tr>"
+
+
+def cell(content, settings=""):
+    return f"<w:tc><w:tcPr>{settings}</w:tcPr>{content if content.startswith('<') else paragraph(content)}</w:tc>"
+
+
+def field(kind, content=""):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}">{content}</w:fldChar></w:r>'
+
+
 def style(id, name=None, content=""):
     return f'<w:style w:styleId="{id}"><w:name w:val="{name or id}"/>{content}</w:style>'
 

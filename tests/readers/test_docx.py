@@ -3,33 +3,21 @@ import pytest
 from tests.readers.samples import (
     BASE,
     blocks,
+    cell,
     document,
     docx,
+    field,
     headers,
     links,
     outline,
     paragraph,
+    row,
     run,
     style,
+    table,
     unzipped,
     zipped,
 )
-
-
-def table(*rows):
-    return f"<w:tbl>{''.join(rows)}</w:tbl>"
-
-
-def row(*cells, settings=""):
-    return f"<w:tr><w:trPr>{settings}</w:trPr>{''.join(cells)}</w:tr>"
-
-
-def cell(content, settings=""):
-    return f"<w:tc><w:tcPr>{settings}</w:tcPr>{content if content.startswith('<') else paragraph(content)}</w:tc>"
-
-
-def field(kind, content=""):
-    return f'<w:r><w:fldChar w:fldCharType="{kind}">{content}</w:fldChar></w:r>'
 
 
 def test_headings_come_from_styles_in_any_language_and_from_outline_levels():

@@ -6,6 +6,7 @@ from itertools import chain
 
 from splitter.document.model import Document, Span
 from splitter.splitting.boundaries.articles import has_articles
+from splitter.splitting.boundaries.captions import caption_leads
 from splitter.splitting.boundaries.finders import Boundaries, Boundary
 from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.zones import Zones
@@ -60,6 +61,7 @@ def prose_tiers(
     `leads` are spans, such as questions, that should not end a chunk unless what follows needs the room.
     """
     text = document.text
+    leads = [*leads, *caption_leads(document)]
     headings = list(_heading_zones(document))
     headers = [(table.start, table.body) for table in document.tables if table.body > table.start]
     code = _trimmed(text, document.code_blocks)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from splitter.document.blocks import Block, Code, Passage, Text, Title, flatten, joined, marked, placed, plain, stripped
-from splitter.document.model import ListItem, Note, Picture, Place
+from splitter.document.model import Caption, ListItem, Note, Picture, Place
 from splitter.readers.office.docx import headings
 from splitter.readers.office.docx.embedded import embedded_blocks
 from splitter.readers.office.docx.markup import BLOCKS, PARAGRAPH, TABLE, TEXT_BOX, child, outermost
@@ -94,6 +94,8 @@ class Body:
             text = stripped(joined([placed(label.text, runs.place or self._place(end)), text]))
         if label and label.is_number:
             text = marked(text, ListItem(0, len(plain(text)), label.depth + 1, label.series))
+        if style.role == "caption":
+            text = marked(text, Caption(0, len(plain(text))))
         if pictures:
             text = joined([text, *pictures])
         if not words or story.is_flat:

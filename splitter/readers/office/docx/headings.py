@@ -24,7 +24,7 @@ _NO_HEADING = re.compile(
     re.VERBOSE,
 ).search
 _CAPTION = re.compile(
-    r"(?:(?P<table>(?i:table|tab\.)|附?表格?)|(?i:figure|fig\.)|[图圖])\s?(?:\d|[A-Z][\d.-]|[一二三四五六七八九十]+\W)"
+    r"(?:(?i:table|tab\.|figure|fig\.)|附?[表图圖]格?)\s?(?:\d|[A-Z][\d.-]|[一二三四五六七八九十]+\W)"
 ).match
 
 

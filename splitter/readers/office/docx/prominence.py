@@ -91,7 +91,7 @@ def _rank(paragraph: Paragraph) -> _Rank:
 
 def _without_cover(runs: list[tuple[_Rank | None, list[int]]]) -> list[tuple[_Rank | None, list[int]]]:
     """Subtitles, parties and dates are each in a type of their own, below the title and before the first section."""
-    uses = Counter(rank[:2] for rank, _ in runs if rank)
+    uses = Counter(type for type, _ in groupby(rank and rank[:2] for rank, _ in runs) if type)
     first_section = next((index for index, (rank, _) in enumerate(runs) if rank and uses[rank[:2]] > 1), 0)
     title = min(uses, default=None)
     cover = [(rank, run) for rank, run in runs[:first_section] if rank and (rank[:2] == title or rank.depth < _DECIMAL)]
