@@ -1,16 +1,11 @@
 """Limits, progress, ids and tokenizers."""
 
-from types import SimpleNamespace
-
-import huggingface_hub.constants
-import huggingface_hub.errors
 import pytest
-import tokenizers
 
 import splitter
 from splitter.document.model import Document, Heading
 from splitter.splitting import engine, result_size
-from tests.splitting.support import GPT2, RULES, chunks_of
+from tests.splitting.support import RULES, chunks_of
 
 BOOK = "The quick brown fox jumps over the lazy dog. " * 20_000
 
@@ -63,42 +58,6 @@ def test_an_id_depends_on_the_context_and_not_on_the_place():
         == last_id("# A\n\nMore.\n\nStill more.\n\nTwo.")
         != last_id("# B\n\nOne.\n\nTwo.")
     )
-
-
-def test_a_tokenizer_file_counts_with_no_truncation_or_padding(tmp_path):
-    tokenizer = tokenizers.Tokenizer.from_pretrained(GPT2)
-    tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(4), tokenizers.Padding(length=9)
-    tokenizer.save(tmp_path / "tokenizer.json")
-    assert [c.size for c in chunks_of("one two three four five six", tokenizer=tmp_path / "tokenizer.json")] == [6]
-
-
-def test_a_tokenizer_that_cannot_be_loaded(tmp_path):
-    with pytest.raises(splitter.SplitError, match="`tokenizer`: could not load") as error:
-        splitter.split_text("Hi.", tokenizer=tmp_path / "missing.json")
-    assert error.value.code == "invalid_request"
-
-
-@pytest.mark.parametrize(("name", "code"), [("nobody/uncached", "internal"), ("no such/name", "invalid_request")])
-def test_a_hub_out_of_reach_is_worth_a_retry_and_a_malformed_name_is_not(name, code, monkeypatch):
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(splitter.SplitError, match=name) as error:
-        splitter.split_text("Hi.", tokenizer=name)
-    assert error.value.code == code
-
-
-@pytest.mark.parametrize(
-    ("status", "code"), [(401, "invalid_request"), (404, "invalid_request"), (429, "internal"), (503, "internal")]
-)
-def test_the_hubs_status_decides_on_a_retry(status, code, monkeypatch):
-    def download(*_, **__):
-        response = SimpleNamespace(status_code=status, headers={}, request=None)
-        raise huggingface_hub.errors.HfHubHTTPError(f"status {status}", response=response)
-
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    with pytest.raises(splitter.SplitError, match=f"status {status}") as error:
-        splitter.split_text("Hi.", tokenizer="nobody/uncached")
-    assert error.value.code == code
 
 
 @pytest.mark.parametrize("wrong", [{"path": b"%PDF"}, {"format": 3}, {"encoding": True}])

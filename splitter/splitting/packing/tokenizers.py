@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from splitter.document.errors import SplitError, missing_extra
 from splitter.splitting.rules.options import Tokenizer
@@ -42,7 +43,7 @@ def _hugging_face(name: str) -> Callable[[str], int]:
     is_file = name.lower().endswith(".json") or Path(name).is_absolute()
     try:
         tokenizer = tokenizers.Tokenizer.from_file(name) if is_file else tokenizers.Tokenizer.from_pretrained(name)
-        encode = tokenizer.compile().encode
+        return _count_with(tokenizer)
     except Exception as error:  # the hub's errors share no base class
         cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
         if not is_file and _may_pass(error):
@@ -50,12 +51,21 @@ def _hugging_face(name: str) -> Callable[[str], int]:
             raise SplitError("internal", f"could not download the tokenizer `{name}` ({cause}): {advice}") from error
         hint = "" if is_file or "/" in name else f"; {unknown('encoding', name, OPENAI_ENCODINGS)}"
         raise SplitError("invalid_request", f"option `tokenizer`: could not load `{name}` ({cause}){hint}") from error
-    # A model's file may ask for truncation or padding, and either would falsify the count.
-    return lambda text: len(encode(text, add_special_tokens=False, padding=None, truncation=None))
+
+
+def _count_with(tokenizer: Any) -> Callable[[str], int]:
+    """A model's file may ask for truncation or padding, and either would falsify the count."""
+    if hasattr(tokenizer, "compile"):
+        encode = tokenizer.compile().encode
+        return lambda text: len(encode(text, add_special_tokens=False, padding=None, truncation=None))
+    # Before 1.0, which is what transformers requires.
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return lambda text: len(tokenizer.encode(text, add_special_tokens=False))
 
 
 def _may_pass(error: Exception) -> bool:
     """True unless the hub refused the name, or the name or the vocabulary is malformed."""
     if status := getattr(getattr(error, "response", None), "status_code", None):
         return status not in _REFUSALS
-    return not isinstance(error, ValueError)
+    return not (isinstance(error, ValueError) or type(error) is Exception)  # the second is how 0.2x refuses a file
