@@ -2,9 +2,10 @@
 
 import fcntl
 import os
+import socket
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +34,8 @@ def run_stack(folder: Path, log: Path | None = None) -> Iterator[Stack]:
     """
     with ExitStack() as started:
         started.enter_context(_sole_use(folder))
-        port = _http_port()
+        listener = started.enter_context(_listen())
+        port = listener.getsockname()[1]
         database = started.enter_context(Postgres(folder / "postgres"))
         broker = started.enter_context(RabbitMQ(folder / "rabbitmq"))
         urls = Urls(
@@ -44,7 +46,11 @@ def run_stack(folder: Path, log: Path | None = None) -> Iterator[Stack]:
             admin_token=os.environ.get("SPLITTER_ADMIN_TOKEN") or kept_secret(folder / "admin-token"),
         )
         own = {"SPLITTER_HTTP_HOST": ports.HOST, "SPLITTER_HTTP_PORT": str(port)}
-        service = Process([sys.executable, "-m", "splitter", "serve"], log, env=os.environ | urls.variables() | own)
+        environment = os.environ | urls.variables() | own | {"SPLITTER_HTTP_SOCKET": str(listener.fileno())}
+        service = Process(
+            [sys.executable, "-m", "splitter", "serve"], log, env=environment, pass_fds=[listener.fileno()]
+        )
+        listener.close()
         started.callback(service.stop)
         service.wait_until(lambda: _is_ready(port), "the service")
         yield Stack(urls, service)
@@ -61,14 +67,15 @@ def _sole_use(folder: Path) -> Iterator[None]:
         yield
 
 
-def _http_port() -> int:
-    """A taken port is refused here, or whoever holds it might answer our probe."""
+def _listen() -> socket.socket:
+    """The service inherits this, so that no other program can take the port meanwhile and answer in its place."""
     chosen = os.environ.get("SPLITTER_HTTP_PORT")
-    if not chosen:
-        return USUAL_HTTP_PORT if ports.is_free(USUAL_HTTP_PORT) else ports.free_port()
-    if not (chosen.isdecimal() and 0 < int(chosen) < 2**16 and ports.is_free(int(chosen))):
+    with suppress(OSError, ValueError, OverflowError):
+        if port := int(chosen or USUAL_HTTP_PORT):
+            return socket.create_server((ports.HOST, port))
+    if chosen:
         raise DevError(f"SPLITTER_HTTP_PORT: {chosen} is not a free port")
-    return int(chosen)
+    return socket.create_server((ports.HOST, 0))
 
 
 def _is_ready(port: int) -> bool:

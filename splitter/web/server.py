@@ -1,11 +1,12 @@
 """The HTTP server."""
 
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from splitter.settings import PREFIX, SettingError
+from splitter.settings import PREFIX, SettingError, Settings
 from splitter.web import callbacks, dashboard, health
 from splitter.web.access import restrict_browser
 from splitter.web.api import build_api
@@ -27,14 +28,21 @@ def build_app(context: Context) -> web.Application:
 
 @asynccontextmanager
 async def listening(context: Context) -> AsyncIterator[None]:
-    host, port = context.settings.http_host, context.settings.http_port
     runner = web.AppRunner(build_app(context), access_log=None, shutdown_timeout=1)  # a path may hold a token
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, port).start()
+            await _site(runner, context.settings).start()
         except OSError as error:
             raise SettingError(f"{PREFIX}HTTP_HOST and {PREFIX}HTTP_PORT: cannot listen there: {error}") from None
         yield
     finally:
         await runner.cleanup()
+
+
+def _site(runner: web.AppRunner, settings: Settings) -> web.BaseSite:
+    if settings.http_socket is None:
+        return web.TCPSite(runner, settings.http_host, settings.http_port)
+    inherited = socket.socket(fileno=settings.http_socket)
+    inherited.set_inheritable(False)
+    return web.SockSite(runner, inherited)

@@ -13,7 +13,7 @@ import pytest
 import urllib3
 
 from splitter.dev import folders, running
-from splitter.dev.ports import free_port
+from splitter.dev.ports import free_port, is_free
 from tests.support.waiting import has_ended, until
 
 SPLITTER = [sys.executable, "-m", "splitter"]
@@ -81,9 +81,10 @@ def test_dev_serves_until_stopped_and_keeps_its_jobs_for_the_next_run(tmp_path):
     assert running.find() is None
 
 
-def test_sigterm_during_the_start_leaves_nothing_running(dev_folder):
+def test_the_port_is_held_during_the_start_and_sigterm_then_leaves_nothing_running(dev_folder):
     with started([*SPLITTER, "dev"]) as dev:
         until((dev_folder / "rabbitmq/server.log").exists, 150, "RabbitMQ to begin its start")
+        assert not is_free(int(os.environ["SPLITTER_HTTP_PORT"]))
         children = family(dev)
         dev.terminate()
         assert dev.wait() == 0
