@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from splitter.jobs.messages import Name
-from splitter.sources.allow_list import AllowList
+from splitter.sources.allow_list import parse_prefixes
 
 PREFIX = "SPLITTER_"
 MiB = 2**20
@@ -101,6 +101,7 @@ class Settings(DatabaseSettings, BrokerSettings):
 
     http_host: str = "127.0.0.1"
     http_port: int = Field(default=8080, ge=1, le=65535)
+    http_socket: NonNegativeInt | None = None
     public_url: HttpUrl | None = None
     admin_token: str | None = Field(default=None, repr=False)
 
@@ -128,7 +129,7 @@ class Settings(DatabaseSettings, BrokerSettings):
     @field_validator("allowed_sources")
     @classmethod
     def _are_prefixes(cls, prefixes: list[str]) -> list[str]:
-        AllowList(prefixes)
+        parse_prefixes(tuple(prefixes))
         return prefixes
 
     @model_validator(mode="after")

@@ -51,7 +51,6 @@ class Screening:
     def __init__(self, settings: Settings, handlers: Mapping[str, Handler]) -> None:
         self._settings = settings
         self._handlers = handlers
-        self._allowed = AllowList(settings.allowed_sources)
 
     def screen(self, message: DeliveredMessage) -> Screened:
         """Never raises, so that no message takes its neighbours down."""
@@ -103,7 +102,7 @@ class Screening:
     def _accept(self, job: Submit, correlation_id: str | None, traceparent: str | None) -> NewJob:
         plan = self._handler_of(job.task_type).check(job)
         if job.source.url is not None:
-            self._allowed.check(job.source.url)
+            AllowList(self._settings.allowed_sources, job.business).check(job.source.url)
         source = compact(job.source.model_dump(exclude_none=True))
         fingerprint = hashlib.sha256(source)
         fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))

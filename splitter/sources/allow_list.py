@@ -3,23 +3,29 @@
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from splitter.document.errors import SplitError
 from splitter.sources.address import Address, parse
 
 SETTING = "SPLITTER_ALLOWED_SOURCES"
+BUSINESS = "{business}"
 
 # A `..` that is none by the standard, but is to a server that decodes twice or takes `%2F`, `\` or `;` as a separator.
 _DISGUISED_PARENT = re.compile(r"[/\\]\.\.(?:[/\\;]|$)")
 
 
 class AllowList:
-    """URL prefixes, compared by scheme, host, port and whole path segments."""
+    """The URL prefixes that one business may read, compared by scheme, host, port and whole path segments."""
 
-    def __init__(self, prefixes: Iterable[str]) -> None:
-        self._prefixes = [_parse_prefix(prefix, number) for number, prefix in enumerate(prefixes, 1)]
+    def __init__(self, prefixes: Iterable[str], business: str) -> None:
+        self._prefixes = [
+            replace(prefix, path=prefix.path.replace(quote(BUSINESS), business))
+            for prefix in parse_prefixes(tuple(prefixes))
+        ]
 
     def check(self, url: str) -> Address:
         """Raises `invalid_request` or `source_not_allowed`. It does no I/O, so it sees no redirect or link."""
@@ -42,6 +48,12 @@ class AllowList:
         return any(path.is_relative_to(os.path.realpath(folder)) for folder in folders)
 
 
+@lru_cache(maxsize=1)
+def parse_prefixes(prefixes: tuple[str, ...]) -> list[Address]:
+    """Raises ValueError."""
+    return [_parse_prefix(prefix, number) for number, prefix in enumerate(prefixes, 1)]
+
+
 def _parse_prefix(prefix: str, number: int) -> Address:
     """An error gives the prefix's number, as its text may hold a password."""
     try:
@@ -52,6 +64,8 @@ def _parse_prefix(prefix: str, number: int) -> Address:
         raise ValueError(f"prefix {number} must have no user name, password or query")
     if "*" in address.path:
         raise ValueError(f"prefix {number} must have no `*`: a prefix covers everything under it")
+    if any(BUSINESS in segment and segment != BUSINESS for segment in address.segments):
+        raise ValueError(f"prefix {number} must have {BUSINESS} as a whole segment of its path")
     return address
 
 

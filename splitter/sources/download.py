@@ -23,15 +23,15 @@ class Meter:
 
     def read_all(self, read: Callable[[int], bytes], expected: int | None) -> bytes:
         """Reads to the end. An `expected` size allows an early refusal and gives progress, but is not trusted."""
-        self._check(expected or 0)
+        self.check(expected or 0)
         data = io.BytesIO()  # hands over its buffer with no copy
         while block := read(BLOCK_BYTES):
             data.write(block)
-            self._check(data.tell())
+            self.check(data.tell())
             if expected:
                 self.progress(min(data.tell() / expected, 1.0))
         return data.getvalue()
 
-    def _check(self, size: int) -> None:
+    def check(self, size: int) -> None:
         if size > self.max_bytes:
             raise SplitError("too_large", f"the source is over {self.max_bytes:,} bytes (SPLITTER_MAX_SOURCE_BYTES)")

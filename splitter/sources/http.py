@@ -1,16 +1,20 @@
 """Sources on web servers."""
 
 import gzip
+import re
 import string
+import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from email.message import Message
+from email.utils import collapse_rfc2231_value
 from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import quote, urljoin
 
 from urllib3 import BaseHTTPResponse
+from urllib3.exceptions import HTTPError
 
 from splitter.document.errors import SplitError
 from splitter.jobs.errors import UnavailableError
@@ -24,6 +28,9 @@ WHOLE_FILE = {200, 203, 204}  # 202 and 206 succeed too, but bring a notice or a
 
 # Such an ending names the program that served the file, and says nothing of its format.
 PROGRAM_SUFFIXES = {".php", ".asp", ".aspx", ".ashx", ".jsp", ".do", ".action", ".cgi"}
+
+ERROR_BYTES = 1024
+_STORE_ERROR = re.compile(rb"<Code>([A-Za-z0-9.]{1,64})</Code>")  # the rest of that reply may quote the signature
 
 
 def fetch(source: Address, allowed: AllowList, meter: Meter, headers: Mapping[str, str]) -> Download:
@@ -53,15 +60,37 @@ def get(address: Address, headers: Mapping[str, str], source: Address) -> Iterat
 def read_body(response: BaseHTTPResponse, meter: Meter, source: Address) -> bytes:
     """The file's bytes, decompressed, or the error that the status stands for."""
     if response.status not in WHOLE_FILE:
-        message = f"{source} answered {transport.describe(response.status)}"
+        message = f"{source} answered {transport.describe(response.status)}{_error_code(response)}"
         if transport.may_pass(response.status):
             raise UnavailableError("source_unavailable", message, transport.retry_after(response))
         raise SplitError("source_not_found", message)
     encoding = response.headers.get("Content-Encoding", "").lower()
+    # urllib3's own decoders for these two take a stream that stops short for a whole one.
     if encoding in ("gzip", "x-gzip"):
-        # urllib3's own decoder takes a stream that stops short for a whole one.
         return meter.read_all(gzip.GzipFile(fileobj=response, mode="rb").read, None)
+    if encoding == "deflate":
+        return _inflate(meter.read_all(response.read, response.length_remaining), meter)
     return meter.read_all(partial(response.read, decode_content=True), None if encoding else response.length_remaining)
+
+
+def _error_code(response: BaseHTTPResponse) -> str:
+    """Of an object store, whose 403 may mean a wrong key, a wrong clock or the wrong style of URL."""
+    if "xml" in response.headers.get("Content-Type", ""):
+        with suppress(HTTPError, OSError):  # the status is verdict enough
+            if code := _STORE_ERROR.search(response.read(ERROR_BYTES)):
+                return f" ({code[1].decode()})"
+    return ""
+
+
+def _inflate(packed: bytes, meter: Meter) -> bytes:
+    """Servers differ on whether `deflate` has zlib's header, which is a multiple of 31."""
+    has_header = len(packed) > 1 and packed[0] & 15 == zlib.DEFLATED and int.from_bytes(packed[:2]) % 31 == 0
+    stream = zlib.decompressobj(zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+    data = stream.decompress(packed, meter.max_bytes + 1)
+    meter.check(len(data))
+    if packed and not stream.eof:
+        raise EOFError
+    return data
 
 
 def _follow(address: Address, location: str, source: Address) -> Address:
@@ -82,8 +111,10 @@ def _filename(response: BaseHTTPResponse, *addresses: Address) -> str | None:
     """The first name that may tell the format: the server's own, or else one from a URL."""
     disposition = Message()
     disposition["Content-Disposition"] = response.headers.get("Content-Disposition", "")
-    if PurePosixPath(given := disposition.get_filename("")).suffix:
-        return PurePosixPath(given).name
+    names = [value for key, value in disposition.get_params([], "Content-Disposition") if key == "filename"]
+    for name in sorted(names, key=lambda name: isinstance(name, str)):  # `filename*`, a tuple, before `filename`
+        if (given := PurePosixPath(collapse_rfc2231_value(name).strip())).suffix:
+            return given.name
     for address in addresses:
         suffix = PurePosixPath(address.name).suffix.lower()
         if suffix and suffix not in PROGRAM_SUFFIXES:

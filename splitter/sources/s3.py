@@ -5,9 +5,12 @@ obstore's own errors carry neither the status nor `Retry-After`.
 """
 
 import os
+import re
 from collections.abc import Mapping
 from datetime import timedelta
 from functools import lru_cache
+from typing import TYPE_CHECKING, cast
+from urllib.parse import urlsplit
 
 from splitter.document.errors import SplitError, missing_extra
 from splitter.jobs.errors import UnavailableError
@@ -21,8 +24,15 @@ try:
 except ModuleNotFoundError:
     raise missing_extra("invalid_request", "An s3:// source", "s3") from None
 
+if TYPE_CHECKING:
+    from obstore.store import S3Config
+
 SIGNATURE_LIFE = timedelta(minutes=15)  # the clock difference that S3 itself allows
 KEY_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+ENDPOINT_VARIABLES = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
+NO_PATH_STYLE = (".aliyuncs.com", ".myqcloud.com")  # Aliyun OSS and Tencent COS
+
+_IP_ADDRESS = re.compile(r"[0-9.]+|.*:.*")
 
 
 def fetch(source: Address, meter: Meter, headers: Mapping[str, str], instance_credentials: bool) -> Download:
@@ -49,4 +59,19 @@ def _sign(source: Address) -> Address:
 @lru_cache(maxsize=32)
 def _store(bucket: str) -> S3Store:
     """Kept, because it holds temporary credentials until they expire. It reads the AWS_* variables itself."""
-    return S3Store(bucket, retry_config={"max_retries": 0})
+    return S3Store(bucket, config=_addressing(bucket), retry_config={"max_retries": 0})
+
+
+def _addressing(bucket: str) -> "S3Config":
+    """Whether the bucket goes before the endpoint's host, or into the path. obstore would put it in neither."""
+    variable = next(filter(os.environ.get, ENDPOINT_VARIABLES), None)
+    if variable is None:
+        return {}
+    endpoint = urlsplit(os.environ[variable])
+    host, style = endpoint.hostname or "", os.environ.get("AWS_VIRTUAL_HOSTED_STYLE_REQUEST", "").lower()
+    in_host = style in ("1", "true", "on", "yes", "y") if style else host.endswith(NO_PATH_STYLE)
+    if not in_host or _IP_ADDRESS.fullmatch(host):
+        return {"virtual_hosted_style_request": False}
+    if not host.startswith(f"{bucket}."):  # else it is that bucket's own endpoint
+        endpoint = endpoint._replace(netloc=f"{bucket}.{endpoint.netloc}")
+    return cast("S3Config", {"virtual_hosted_style_request": True, variable.lower(): endpoint.geturl()})

@@ -46,3 +46,29 @@ def test_nul_and_lone_surrogates_become_spaces():
 @pytest.mark.parametrize("text", ["BMW 合同", "OTTO,Hamburg", "\x1b[32mPASSED\x1b[0m", "Saved by DOS.\x1a"])
 def test_text_that_opens_like_a_binary_format_or_has_control_characters_is_read(text):
     assert document(text.encode(), "a.txt").text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "label"),
+    [
+        ("100 元", "gbk", "GBK"),
+        ("朱镕基 €", "gb18030", '"gb2312"'),
+        ("合同生效。", "utf-8-sig", "gbk"),
+        ("合同生效。", "utf-8", "binary"),
+        ("Straße 5, Zürich", "latin-1", "iso-8859-1"),
+        ("à bientôt", "latin-1", "latin1"),
+        ("“final” 15 €", "cp1252", "ISO-8859-1"),
+        ("é", "utf-8", "ISO-8859-1"),
+        ("合同生效。", "utf-8", "us-ascii"),
+        ("合同生效。", "gbk", "ISO-8859-1"),
+        ("Договор вступает в силу", "cp1251", "ISO-8859-1"),
+    ],
+)
+def test_a_servers_charset_is_believed_and_its_default_is_a_hint(text, encoding, label):
+    assert document(text.encode(encoding), content_type=f"text/plain; charset={label}").text == text
+
+
+def test_a_wrong_charset_is_named_and_a_given_encoding_overrides_it():
+    labels = {"content_type": "text/plain; charset=utf-8"}
+    assert "as its server said" in refusal(CHINESE.encode("gbk"), **labels).message
+    assert document(CHINESE.encode("gbk"), encoding="gbk", **labels).text == CHINESE

@@ -10,7 +10,7 @@ def fetch(allowed):
 
     def call(url, allowed=allowed, **changes):
         options = {"max_bytes": 2**24, "headers": {}, "instance_credentials": False, "progress": lambda _: None}
-        return sources.fetch(url, sources.AllowList(allowed), **options | changes)
+        return sources.fetch(url, sources.AllowList(allowed, "crm"), **options | changes)
 
     return call
 

@@ -15,7 +15,9 @@ ALLOWED = AllowList(
         "s3://docs/inbox",
         "s3://whole",
         "file:///srv/in box/",
-    ]
+        "s3://shared/{business}/in",
+    ],
+    "crm",
 )
 
 
@@ -79,7 +81,7 @@ def test_a_url_that_only_looks_allowed_is_refused(url):
 
 
 def test_an_empty_list_allows_nothing():
-    assert refusal("file:///a", AllowList([])).code == "source_not_allowed"
+    assert refusal("file:///a", AllowList([], "crm")).code == "source_not_allowed"
 
 
 @pytest.mark.parametrize(
@@ -135,10 +137,22 @@ def test_a_refusal_repeats_no_secret(url):
 )
 def test_a_bad_prefix_is_named_by_its_place(prefix):
     with pytest.raises(ValueError, match=r"^prefix 2 "):
-        AllowList(["s3://docs", prefix])
+        AllowList(["s3://docs", prefix], "crm")
 
 
 def test_no_network_library_is_loaded_until_a_job_needs_it():
     script = "import sys, splitter.sources, splitter.handlers.split.converter; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"urllib3", "obstore"}.isdisjoint(loaded)
+
+
+def test_a_segment_may_stand_for_the_jobs_business():
+    assert ALLOWED.check("s3://shared/crm/in/a.txt").name == "a.txt"
+    for folder in "hr", "crm-eu", "CRM", "{business}", "crm/../hr":
+        assert refusal(f"s3://shared/{folder}/in/a.txt").code == "source_not_allowed"
+
+
+@pytest.mark.parametrize("prefix", ["s3://docs/of-{business}/", "s3://{business}/", "https://{business}.example/"])
+def test_only_a_whole_segment_may_stand_for_the_business(prefix):
+    with pytest.raises(ValueError, match="prefix 1"):
+        AllowList([prefix], "crm")

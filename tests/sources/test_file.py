@@ -83,3 +83,10 @@ def test_the_size_limit_is_exact(fetch, failure, inbox):
     url = f"{inbox.as_uri()}/sub/a.txt"
     assert fetch(url, max_bytes=6).data == b"shared"
     assert failure(url, max_bytes=5).code == "too_large"
+
+
+def test_a_link_does_not_lead_from_one_businesss_folder_to_anothers(failure, inbox):
+    (inbox / "crm").mkdir()
+    (inbox / "crm/a.txt").symlink_to(inbox / "sub/a.txt")
+    error = failure(f"{inbox.as_uri()}/crm/a.txt", allowed=[f"{inbox.as_uri()}/{{business}}"])
+    assert "follows a link" in error.message

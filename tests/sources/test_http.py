@@ -58,6 +58,8 @@ def test_the_jobs_headers_are_sent_unless_they_could_break_the_request(fetch, we
     [
         ("/files/get.php", 'attachment; filename="../b.csv"', "b.csv"),
         ("/files/7", "attachment; filename*=UTF-8''%E5%90%88%E5%90%8C.md", "合同.md"),
+        ("/files/7", "attachment; filename=__.bin; filename*=UTF-8''%E5%90%88%E5%90%8C.md", "合同.md"),
+        ("/files/7", "attachment; FILENAME*=gbk''%BA%CF%CD%AC.md; filename=__.bin", "合同.md"),
         ("/files/a.md", "inline", "a.md"),
         ("/files/a.md", 'attachment; filename="download"', "a.md"),
         ("/files/export.php", None, None),
@@ -82,6 +84,8 @@ def test_a_refusal_fails_at_once_with_its_status(failure, web, status):
         Reply(200, CHUNKED, b"4\r\nhalf\r\n"),
         Reply(200, GZIP | NO_LENGTH, gzip.compress(BODY)[:300_000]),
         Reply(200, GZIP, b"not gzip"),
+        Reply(200, {"Content-Encoding": "deflate"}, zlib.compress(BODY)[:300_000]),
+        Reply(200, {"Content-Encoding": "deflate"}, zlib.compress(BODY, wbits=-15)[:300_000]),
         Reply(200, {"Content-Encoding": "deflate"}, b"not deflate"),
     ],
 )
@@ -137,7 +141,9 @@ def test_a_declared_size_over_the_limit_is_refused_before_the_body_comes(failure
     assert failure(web.serve("/files/a", headers={"Content-Length": 2**40}, hold=True)).code == "too_large"
 
 
-@pytest.mark.parametrize(("encoding", "compress"), ENCODINGS)
+@pytest.mark.parametrize(
+    ("encoding", "compress"), [*ENCODINGS, ("deflate", lambda data: zlib.compress(data, wbits=-15))]
+)
 def test_a_compressed_body_is_unpacked(fetch, web, encoding, compress):
     assert fetch(web.serve("/files/a", compress(BODY), {"Content-Encoding": encoding})).data == BODY
 

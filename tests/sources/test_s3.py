@@ -14,6 +14,7 @@ from splitter.dev import programs
 from splitter.dev.ports import HOST, free_port, is_listening
 from splitter.dev.process import Process
 from splitter.sources import s3
+from splitter.sources.address import parse
 from tests.support.web import Reply
 
 # One worker runs them all, so that SeaweedFS starts once.
@@ -94,16 +95,41 @@ def test_a_key_may_be_percent_encoded(fetch, seaweedfs):
     assert fetch("s3://docs/inbox/no%20%234%3F.txt").data == b"no #4?.txt"
 
 
-@pytest.mark.parametrize("url", ["s3://docs/inbox/missing.txt", "s3://no-such-bucket/a.txt"])
-def test_a_missing_object_fails_at_once(failure, seaweedfs, url):
+@pytest.mark.parametrize(
+    ("url", "code"), [("s3://docs/inbox/missing.txt", "NoSuchKey"), ("s3://no-such-bucket/a.txt", "NoSuchBucket")]
+)
+def test_a_missing_object_fails_at_once(failure, seaweedfs, url, code):
     error = failure(url)
-    assert (error.code, error.message) == ("source_not_found", f"{url} answered HTTP 404 Not Found")
+    assert (error.code, error.message) == ("source_not_found", f"{url} answered HTTP 404 Not Found ({code})")
 
 
 def test_a_wrong_key_fails_at_once(failure, seaweedfs, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
     error = failure("s3://docs/inbox/a.txt")
-    assert (error.code, error.message) == ("source_not_found", "s3://docs/inbox/a.txt answered HTTP 403 Forbidden")
+    assert error.code == "source_not_found"
+    assert error.message == "s3://docs/inbox/a.txt answered HTTP 403 Forbidden (SignatureDoesNotMatch)"
+
+
+@pytest.mark.parametrize("variable", s3.ENDPOINT_VARIABLES)
+@pytest.mark.parametrize(
+    ("endpoint", "in_host", "signed"),
+    [
+        ("http://localhost:9", "true", "http://docs.localhost:9/a.txt"),
+        ("http://docs.localhost:9", "True", "http://docs.localhost:9/a.txt"),
+        ("http://other.localhost:9", "1", "http://docs.other.localhost:9/a.txt"),
+        ("http://127.0.0.1:9", "true", "http://127.0.0.1:9/docs/a.txt"),
+        ("http://localhost:9", None, "http://localhost:9/docs/a.txt"),
+        ("http://cloud.localhost:9", None, "http://docs.cloud.localhost:9/a.txt"),
+        ("http://cloud.localhost:9", "false", "http://cloud.localhost:9/docs/a.txt"),
+    ],
+)
+def test_the_bucket_is_in_the_host_or_else_in_the_path(monkeypatch, variable, endpoint, in_host, signed):
+    monkeypatch.setattr(s3, "NO_PATH_STYLE", ("cloud.localhost",))
+    monkeypatch.delenv("AWS_ENDPOINT_URL")
+    monkeypatch.setenv(variable, endpoint)
+    if in_host:
+        monkeypatch.setenv("AWS_VIRTUAL_HOSTED_STYLE_REQUEST", in_host)
+    assert repr(s3._sign(parse("s3://docs/a.txt"))) == signed
 
 
 def test_the_size_limit_holds(failure, seaweedfs):

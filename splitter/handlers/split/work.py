@@ -75,7 +75,7 @@ class _Split:
             self._report(Stage.FETCHING)
             data, filename, content_type = sources.fetch(
                 source["url"],
-                AllowList(self._setup.allowed_sources),
+                AllowList(self._setup.allowed_sources, self._order.envelope.business),
                 max_bytes=self._setup.max_source_bytes,
                 headers=self._headers,
                 instance_credentials=self._setup.s3_instance_credentials,
