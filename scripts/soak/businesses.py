@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 import orjson
+from aio_pika.abc import AbstractConnection
 from aiormq import Channel
 from aiormq.abc import DeliveredMessage
 from pamqp.commands import Basic
@@ -81,7 +82,7 @@ class Businesses:
         assert self._channel
         return self._channel
 
-    async def _consume(self, channel: Channel) -> None:
+    async def _consume(self, _: AbstractConnection, channel: Channel) -> None:
         await channel.basic_qos(prefetch_count=PREFETCH)
         for business in BUSINESSES:
             await channel.queue_declare(TOPOLOGY.results(business), durable=True)

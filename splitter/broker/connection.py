@@ -6,25 +6,24 @@ counts against a message. So we reconnect on our own terms, and use the plain ch
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import cast
 
-import aio_pika
+from aio_pika.abc import AbstractConnection
 from aiormq import Channel
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random
-from yarl import URL
 
-from splitter.broker import patches
+from splitter.broker import hosts
 from splitter.broker.topology import Topology
 
 log = logging.getLogger(__name__)
 
-CONNECT_TIMEOUT_S = 10
+DECLARE_TIMEOUT_S = 10
 CLOSE_TIMEOUT_S = 1
 HEARTBEAT_S = 15  # a silent broker is given up after about three of these
 
-Session = Callable[[Channel], Awaitable[None]]
+Session = Callable[[AbstractConnection, Channel], Awaitable[None]]
 
 
 class BrokerUnavailableError(Exception):
@@ -45,28 +44,29 @@ def broker_errors() -> Iterator[None]:
         raise BrokerUnavailableError(str(error) or type(error).__name__) from None
 
 
-async def stay_connected(
-    url: str, topology: Topology, name: str, session: Session, has_room: asyncio.Event | None = None
-) -> None:
-    """Runs `session` on one new channel after another, each until it or its channel ends. Never returns.
-
-    Nothing is read from the broker while `has_room` is clear.
-    """
-
-    async def connect() -> None:
-        connection = aio_pika.Connection(URL(url).extend_query(name=f"splitter {name}", heartbeat=HEARTBEAT_S))
-        if has_room:
-            patches.read_only_while(has_room, connection)
+@asynccontextmanager
+async def connected(url: str, name: str, has_room: asyncio.Event | None = None) -> AsyncIterator[AbstractConnection]:
+    """A connection for one block, which raises BrokerUnavailableError for whatever goes wrong in it."""
+    with broker_errors():
+        connection = await hosts.connect(url, has_room, name=f"splitter {name}", heartbeat=HEARTBEAT_S)
         try:
-            with broker_errors():
-                async with asyncio.timeout(CONNECT_TIMEOUT_S):
-                    await connection.connect()
-                    channel = await connection.channel(on_return_raises=True)
-                    await topology.declare(channel)
-                await _run_while_open(session, cast(Channel, await channel.get_underlay_channel()))
+            yield connection
         finally:
             with suppress(BrokerUnavailableError), broker_errors():
                 await asyncio.wait_for(connection.close(), CLOSE_TIMEOUT_S)
+
+
+async def stay_connected(
+    url: str, topology: Topology, name: str, session: Session, has_room: asyncio.Event | None = None
+) -> None:
+    """Runs `session` on one new connection after another, each until it or its channel ends. Never returns."""
+
+    async def connect() -> None:
+        async with connected(url, name, has_room) as connection:
+            async with asyncio.timeout(DECLARE_TIMEOUT_S):
+                await topology.declare(connection)
+                channel = await connection.channel(on_return_raises=True)
+            await _run_while_open(session, connection, cast(Channel, await channel.get_underlay_channel()))
         raise BrokerUnavailableError("a queue of the service is gone")
 
     await AsyncRetrying(
@@ -74,8 +74,8 @@ async def stay_connected(
     )(connect)
 
 
-async def _run_while_open(session: Session, channel: Channel) -> None:
-    running, closing = asyncio.ensure_future(session(channel)), channel.closing
+async def _run_while_open(session: Session, connection: AbstractConnection, channel: Channel) -> None:
+    running, closing = asyncio.ensure_future(session(connection, channel)), channel.closing
     try:
         await asyncio.wait([running, closing], return_when=asyncio.FIRST_COMPLETED)
         (closing if closing.done() else running).result()

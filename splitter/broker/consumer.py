@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 
+from aio_pika.abc import AbstractConnection
 from aiormq import Channel
 from aiormq.abc import DeliveredMessage
 
@@ -59,7 +60,7 @@ class Consumer:
             if acked:
                 await channel.basic_ack(acked[-1] or 0, multiple=True, wait=False)
 
-    async def _consume(self, channel: Channel) -> None:
+    async def _consume(self, _: AbstractConnection, channel: Channel) -> None:
         cancelled = asyncio.Event()  # by the broker, as when someone deletes the queue
         channel.on_consumer_cancel_callbacks.add(lambda _: cancelled.set())
         await channel.basic_qos(prefetch_count=PREFETCH)

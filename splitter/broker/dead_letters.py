@@ -3,18 +3,17 @@
 import asyncio
 import hashlib
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import aio_pika
 from aio_pika.abc import AbstractChannel, AbstractConnection
 from aiormq.abc import DeliveredMessage
 from aiormq.exceptions import ChannelNotFoundEntity, ChannelPreconditionFailed, DeliveryError
 from pamqp.commands import Basic
 
 from splitter.broker import patches, properties
-from splitter.broker.connection import CLOSE_TIMEOUT_S, CONNECT_TIMEOUT_S, BrokerUnavailableError, broker_errors
+from splitter.broker.connection import BrokerUnavailableError, connected
 from splitter.broker.properties import REASON, ROUTING_KEY, USER_ID, Properties
 from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT, Topology
 
@@ -72,17 +71,9 @@ async def replay(url: str, topology: Topology, ids: Collection[str], *, as_sende
     return outcome
 
 
-@asynccontextmanager
-async def _connected(url: str) -> AsyncIterator[AbstractConnection]:
+def _connected(url: str) -> AbstractAsyncContextManager[AbstractConnection]:
     patches.skip_unreadable_properties()
-    with broker_errors():
-        connection = await asyncio.wait_for(aio_pika.connect(url), CONNECT_TIMEOUT_S)
-    try:
-        with broker_errors():
-            yield connection
-    finally:
-        with suppress(BrokerUnavailableError), broker_errors():
-            await asyncio.wait_for(connection.close(), CLOSE_TIMEOUT_S)
+    return connected(url, "command")
 
 
 async def _get_unacked(
@@ -93,7 +84,8 @@ async def _get_unacked(
     try:
         held = (await channel.queue_declare(topology.dead, passive=True)).message_count or 0
     except ChannelNotFoundEntity:
-        raise BrokerUnavailableError(f"it has no queue {topology.dead}, which `splitter serve` declares") from None
+        causes = "which `splitter serve` declares, or that queue's node is down"
+        raise BrokerUnavailableError(f"it has no queue {topology.dead}, {causes}") from None
     for _ in range(min(held, limit or held)):
         message = await channel.basic_get(topology.dead)
         if isinstance(message.delivery, Basic.GetEmpty):

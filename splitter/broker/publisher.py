@@ -3,7 +3,9 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
+from aio_pika.abc import AbstractConnection
 from aiormq import Channel
 from aiormq.abc import DeliveredMessage
 from aiormq.exceptions import PublishError
@@ -16,6 +18,7 @@ from splitter.broker.topology import Topology
 from splitter.jobs.results import Part
 
 CONFIRM_TIMEOUT_S = 5
+REDECLARE_S = 10
 MAX_UNCONFIRMED_NOTES = 2000
 
 
@@ -76,11 +79,14 @@ class Publisher:
         about = properties.for_event(part.message_id, part.correlation_id, part.traceparent)
         return self._start(self._topology.events, f"result.{part.business}", part.body, about)
 
-    async def _use(self, channel: Channel) -> None:
+    async def _use(self, connection: AbstractConnection, channel: Channel) -> None:
         self._channel = channel
-        self._redeclare.clear()
         try:
-            await self._redeclare.wait()
+            while True:  # nothing tells us of a deleted exchange or binding
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._redeclare.wait(), REDECLARE_S)
+                self._redeclare.clear()
+                await self._topology.declare(connection)
         finally:
             self._channel = None
             for task in self._in_flight:

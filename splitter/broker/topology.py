@@ -1,11 +1,16 @@
 """The exchanges and queues of a namespace."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from aio_pika import ExchangeType
-from aio_pika.abc import AbstractChannel
+from aio_pika.abc import AbstractChannel, AbstractConnection
+from aiormq.exceptions import ChannelNotFoundEntity
 
 SUBMIT, CANCEL, CALLBACK = "submit", "cancel", "callback"
+
+NODE_DOWN_S = 3  # asked about a classic queue whose node is down, RabbitMQ takes a minute to say "not found"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +34,19 @@ class Topology:
         """The usual name of the queue that a business declares for itself."""
         return f"{self.namespace}.results.{business}"
 
-    async def declare(self, channel: AbstractChannel) -> None:
+    async def declare(self, connection: AbstractConnection) -> None:
         """A queue's arguments are fixed for good: RabbitMQ refuses to declare it again with others."""
+        # Classic, because a quorum queue would drop a dead letter once operators had listed it twenty times. So it
+        # lives on one node. While that is down, dead letters wait in the queue of jobs.
+        with suppress(ChannelNotFoundEntity, TimeoutError):
+            async with connection.channel() as channel, asyncio.timeout(NODE_DOWN_S):
+                await channel.declare_queue(self.dead, durable=True, arguments={"x-queue-type": "classic"})
+        async with connection.channel() as channel:
+            await self._declare_the_rest(channel)
+
+    async def _declare_the_rest(self, channel: AbstractChannel) -> None:
         await channel.declare_exchange(self.events, ExchangeType.TOPIC, durable=True)
         exchange = await channel.declare_exchange(self.jobs, ExchangeType.DIRECT, durable=True)
-        # Classic, because a quorum queue would drop a dead letter once operators had listed it twenty times.
-        await channel.declare_queue(self.dead, durable=True, arguments={"x-queue-type": "classic"})
         queue = await channel.declare_queue(
             self.jobs,
             durable=True,

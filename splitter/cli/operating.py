@@ -55,7 +55,7 @@ def with_database(work: Callable[[Database], Awaitable[T]]) -> T:
 
 
 async def _connected(url: str, work: Callable[[Database], Awaitable[T]]) -> T:
-    async with Database(url) as database:
+    async with Database(url, or_read_only=True) as database:
         try:
             await database.ping()
         except (ValueError, OverflowError):  # whose text may quote the password

@@ -1,7 +1,6 @@
 """The client."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -15,10 +14,11 @@ from splitter.client.messages import JobFields, Source, check_business, encode, 
 from splitter.client.progress import ProgressListener
 from splitter.client.publisher import Publisher
 from splitter.client.receiver import Receiver
+from splitter.client.submits import RecentSubmits, Sent
 from splitter.jobs.events import Progress, Result, ResultPart
 from splitter.jobs.messages import Address
 
-REMEMBERED_SUBMITS = 10_000  # a client that only submits must not grow for ever
+DOUBT_S = 3  # how long a failure that may answer an earlier submit is passed over
 
 _T = TypeVar("_T")
 
@@ -46,7 +46,7 @@ class AsyncClient:
         self._progress = ProgressListener(url, topology, business, on_progress)
         queue = queue or topology.results(business)
         self._receiver = Receiver(url, topology, business, queue, self._progress.among_results)
-        self._submits: OrderedDict[str, str] = OrderedDict()  # the latest correlation id, by job id
+        self._submits = RecentSubmits()
         self._starting = asyncio.Lock()
         self._started = self._closed = False
 
@@ -68,13 +68,7 @@ class AsyncClient:
             source = await asyncio.to_thread(file_source, source)
         body = encode_job(self._business, job_id, source, fields)
         await self._start()
-        correlation_id = uuid4().hex
-        self._receiver.outdate((self._business, job_id))
-        await self._publisher.publish(SUBMIT, body, correlation_id, traceparent)
-        self._submits.pop(job_id, None)
-        self._submits[job_id] = correlation_id
-        if len(self._submits) > REMEMBERED_SUBMITS:
-            self._submits.popitem(last=False)
+        await self._send(job_id, Sent(body, uuid4().hex, traceparent))
 
     async def cancel(self, job_id: str) -> None:
         """Asks for a job to stop. Its result says whether that came in time."""
@@ -86,8 +80,7 @@ class AsyncClient:
     async def wait(self, job_id: str, timeout: float | None = None) -> AsyncIterator[Result]:
         """Gives one job's whole result, and acks it if the block ends with no exception. Raises TimeoutError."""
         await self._start()
-        taking = self._receiver.take(True, (self._business, job_id), self._submits.get(job_id))
-        if not (results := await _within(timeout, taking)):
+        if not (results := await _within(timeout, self._take_answer(job_id))):
             raise TimeoutError(f"the job {job_id!r} sent no result in {timeout} s")
         async with self._receiver.handling(results) as held:
             yield held.joined()
@@ -113,6 +106,27 @@ class AsyncClient:
                 self._started = True
         if self._closed:
             raise ClientError("the client is closed")
+
+    async def _send(self, job_id: str, sent: Sent) -> None:
+        self._receiver.outdate((self._business, job_id))
+        await self._publisher.publish(SUBMIT, *sent)
+        self._submits.add(job_id, sent)
+
+    async def _take_answer(self, job_id: str) -> list[HeldResult]:
+        """A submit that found its job still live gets no answer but that job's own, which may be a failure.
+
+        If the failure comes as a redelivery, it may as well be an old one, with a new run under way. Submitting once
+        more settles it: that starts a run only if there is none.
+        """
+        job, correlation_id = (self._business, job_id), self._submits.correlation_ids.get(job_id)
+        while not (results := await _within(DOUBT_S, self._receiver.take(True, job, correlation_id))):
+            if self._receiver.has_doubtful_failure(job):
+                if sent := self._submits.messages.get(job_id):
+                    correlation_id = sent.correlation_id
+                    await self._send(job_id, sent)
+                else:
+                    correlation_id = None  # any result will do
+        return results
 
     async def _stream(
         self, whole: bool, unwrap: Callable[[HeldResult], _T], idle_s: float | None

@@ -8,21 +8,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import NoReturn
 
-import aio_pika
 import tenacity
 from aio_pika.abc import AbstractConnection
 
+from splitter.broker import hosts
 from splitter.client.errors import ClientError, OutageError, client_errors
 
-CONNECT_S = 10
 CLOSE_S = 5  # a broker that is short of memory does not answer a publisher at all
 QUIET_S = 60  # between two warnings of an outage
 
 logger = logging.getLogger(__name__)
-
-
-async def connect(url: str) -> AbstractConnection:
-    return await aio_pika.connect(url, timeout=CONNECT_S)
 
 
 async def disconnect(connection: AbstractConnection) -> None:
@@ -34,7 +29,7 @@ async def disconnect(connection: AbstractConnection) -> None:
 async def connected(url: str) -> AsyncIterator[AbstractConnection]:
     """A connection for one block, which raises ClientError for whatever goes wrong in it."""
     with client_errors():
-        connection = await connect(url)
+        connection = await hosts.connect(url)
         try:
             yield connection
         finally:

@@ -48,5 +48,5 @@ def _not_found(error: Exception) -> ClientError:
     if isinstance(error, amqp.PublishError):
         return ClientError("no queue takes jobs: start the service, which declares it")
     if "no exchange" in str(error):
-        return ClientError(f"the service has never run with this broker and namespace: {error}")
+        return OutageError(f"the service has never run with this broker and namespace: {error}")
     return OutageError(f"cannot reach the queue: {error}")  # it was just deleted, or its node is down

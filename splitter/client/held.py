@@ -46,6 +46,11 @@ class HeldResult:
     def ready(self) -> bool:
         return len(self.parts) == self.size and not self.taken
 
+    @property
+    def is_doubtful_failure(self) -> bool:
+        """A redelivery does not say whether the failure came before the latest submit, or after it."""
+        return self.first.part.status == "failed" and self.first.redelivered and not self.outdated
+
     def add(self, delivery: Delivery) -> None:
         part = self.parts.setdefault(delivery.part.part, delivery.part)
         self.deliveries.append(delivery._replace(part=part))  # a repeat's own copy is let go
@@ -58,9 +63,8 @@ class HeldResult:
         if correlation_id is None or self.is_for(correlation_id):
             return True
         # A submit that finds its job still live gets no answer of its own, so another's must usually do. But a
-        # rejection speaks of one submit only, and a failure that someone has seen before is being run again.
-        status = self.first.part.status
-        return not (self.outdated or status == "rejected" or (status == "failed" and self.first.redelivered))
+        # rejection speaks of one submit only, and a failure that someone has seen before may be running again.
+        return not (self.outdated or self.first.part.status == "rejected" or self.is_doubtful_failure)
 
     def joined(self) -> Result:
         parts = [part for _, part in sorted(self.parts.items())]

@@ -88,6 +88,9 @@ class Inbox:
         for held in self._of(job):
             held.outdated = True
 
+    def has_doubtful_failure(self, job: Job) -> bool:
+        return any(held.ready and held.is_doubtful_failure for held in self._of(job))
+
     def disconnected(self) -> None:
         """The broker has taken everything back. What the caller is busy with stays, to gather its redeliveries."""
         for held in [held for job in self._held for held in self._of(job) if not held.taken]:

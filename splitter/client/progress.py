@@ -13,6 +13,7 @@ from splitter.broker.topology import Topology
 from splitter.client.connections import stay_connected, stop
 from splitter.client.errors import ClientError, OutageError
 from splitter.client.messages import read_event
+from splitter.client.queues import kept_bound
 from splitter.jobs.events import Progress
 
 logger = logging.getLogger(__name__)
@@ -55,10 +56,12 @@ class ProgressListener:
         channel = await connection.channel()
         name = f"{self._topology.results(self._business)}.progress.{secrets.token_hex(8)}"
         queue = await channel.declare_queue(name, exclusive=True)
-        await queue.bind(self._topology.events, f"progress.{self._business}")
+        key = f"progress.{self._business}"
+        await queue.bind(self._topology.events, key)
         await queue.consume(self._receive, no_ack=True)
         self._settled.set()
-        await channel.closed()
+        async with kept_bound(connection, name, self._topology.events, key):
+            await channel.closed()
         raise OutageError("lost the queue of progress notes")
 
     async def _receive(self, message: AbstractIncomingMessage) -> None:

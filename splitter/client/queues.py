@@ -2,35 +2,41 @@
 
 import asyncio
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 from aio_pika import DeliveryMode, Message
 from aio_pika.abc import AbstractConnection, AbstractIncomingMessage
 from aiormq.exceptions import ChannelAccessRefused, ChannelNotFoundEntity
 
-from splitter.broker.topology import Topology
-from splitter.client.connections import connected
-from splitter.client.errors import ClientError
+from splitter.broker.topology import NODE_DOWN_S, Topology
+from splitter.client.connections import connected, stop
+from splitter.client.errors import ClientError, client_errors
 
 DELIVERY_COUNT = "x-delivery-count"
+REBIND_S = 10
+
+# A classic queue never drops what is put back, but lives on one node. A quorum queue needs a limit that is never met.
+ON_ONE_NODE = {"x-queue-type": "classic"}
+REPLICATED = {"x-queue-type": "quorum", "x-delivery-limit": 2**31 - 1}
 SPARE_EXPIRES_MS = 10 * 60_000  # once unused
 
 
 async def exists(connection: AbstractConnection, name: str) -> bool:
     with suppress(ChannelNotFoundEntity):
         async with connection.channel() as channel:
-            await channel.declare_queue(name, passive=True)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(channel.declare_queue(name, passive=True), NODE_DOWN_S)
             return True
     return False
 
 
-async def ensure(connection: AbstractConnection, name: str, arguments: dict[str, Any] | None = None) -> None:
-    """A queue that exists is taken as it is. A new one is classic, which never drops what is put back."""
+async def ensure(connection: AbstractConnection, name: str, arguments: Mapping[str, Any]) -> None:
+    """A queue that exists is taken as it is."""
     if not await exists(connection, name):
         async with connection.channel() as channel:
-            await channel.declare_queue(name, durable=True, arguments={"x-queue-type": "classic", **(arguments or {})})
+            await channel.declare_queue(name, durable=True, arguments=dict(arguments))
 
 
 async def bind(connection: AbstractConnection, name: str, exchange: str, key: str) -> bool:
@@ -40,6 +46,24 @@ async def bind(connection: AbstractConnection, name: str, exchange: str, key: st
             await (await channel.get_queue(name, ensure=False)).bind(exchange, key)
             return True
     return False
+
+
+@asynccontextmanager
+async def kept_bound(connection: AbstractConnection, name: str, exchange: str, key: str) -> AsyncIterator[None]:
+    """Binds again now and then: an exchange that is deleted takes its bindings with it, and nobody is told."""
+
+    async def repeat() -> None:
+        allowed = True
+        while allowed:
+            await asyncio.sleep(REBIND_S)
+            with suppress(ClientError), client_errors():
+                allowed = await bind(connection, name, exchange, key)
+
+    task = asyncio.create_task(repeat())
+    try:
+        yield
+    finally:
+        await stop(task)
 
 
 async def renew(connection: AbstractConnection, name: str, message: AbstractIncomingMessage) -> bool:
@@ -81,7 +105,7 @@ async def _declare_spare(url: str, topology: Topology, business: str, name: str,
             # The service keeps results until some queue takes them, so ours must not be the only one.
             if shared and not await exists(connection, topology.results(business)):
                 return False
-            await ensure(connection, name, {"x-expires": SPARE_EXPIRES_MS})
+            await ensure(connection, name, {**ON_ONE_NODE, "x-expires": SPARE_EXPIRES_MS})
             key = f"result.{business}"
             if shared and not await bind(connection, topology.results(business), topology.events, key):
                 return False

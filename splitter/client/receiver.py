@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import NoReturn
 
 from aio_pika.abc import AbstractConnection
-from aiormq.exceptions import ChannelAccessRefused
+from aiormq.exceptions import ChannelAccessRefused, ChannelNotFoundEntity
 
+from splitter.broker.hosts import split_hosts
 from splitter.broker.topology import Topology
 from splitter.client import queues
 from splitter.client.connections import connected, stay_connected, stop
@@ -24,7 +25,7 @@ class Receiver:
     ) -> None:
         self._url = url
         self._events = topology.events
-        self._business = business
+        self._key = f"result.{business}"
         self._queue = queue
         self._on_note = on_note
         self._inbox: Inbox | None = None
@@ -33,8 +34,13 @@ class Receiver:
     async def start(self) -> None:
         """Returns once whatever a job sends would reach us."""
         async with connected(self._url) as connection:
-            with suppress(ChannelAccessRefused):  # a user who only submits needs no queue
+            try:
                 await self._prepare(connection)
+            except ChannelAccessRefused:
+                pass  # a user who only submits needs no queue
+            except ChannelNotFoundEntity as error:
+                if "no exchange" in str(error):  # else the queue's node is down, and the service keeps its results
+                    raise
 
     async def close(self) -> None:
         await stop(self._consuming)
@@ -42,6 +48,9 @@ class Receiver:
     def outdate(self, job: Job) -> None:
         if self._inbox:
             self._inbox.outdate(job)
+
+    def has_doubtful_failure(self, job: Job) -> bool:
+        return self._inbox is not None and self._inbox.has_doubtful_failure(job)
 
     async def take(self, whole: bool, job: Job | None = None, correlation_id: str | None = None) -> list[HeldResult]:
         inbox, consuming = self._consume(whole)
@@ -75,9 +84,11 @@ class Receiver:
         return self._inbox, self._consuming
 
     async def _prepare(self, connection: AbstractConnection) -> None:
-        await queues.ensure(connection, self._queue)
-        await queues.bind(connection, self._queue, self._events, f"result.{self._business}")
+        in_cluster = len(split_hosts(self._url)) > 1
+        await queues.ensure(connection, self._queue, queues.REPLICATED if in_cluster else queues.ON_ONE_NODE)
+        await queues.bind(connection, self._queue, self._events, self._key)
 
     async def _feed(self, connection: AbstractConnection, inbox: Inbox) -> NoReturn:
         await self._prepare(connection)
-        await Consumer(connection, self._queue, inbox, self._on_note).run()
+        async with queues.kept_bound(connection, self._queue, self._events, self._key):
+            await Consumer(connection, self._queue, inbox, self._on_note).run()

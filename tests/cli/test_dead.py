@@ -35,7 +35,7 @@ class Queues(Business):
 @pytest.fixture
 async def queues(amqp_url, namespace):
     async with await aio_pika.connect(amqp_url) as connection:
-        await Topology(namespace).declare(await connection.channel())
+        await Topology(namespace).declare(connection)
     with closing(Queues(amqp_url, namespace, "crm", listen=False)) as queues:
         yield queues
 

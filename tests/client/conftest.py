@@ -3,7 +3,8 @@ from contextlib import ExitStack
 import pytest
 
 from splitter.client import Client
-from tests.client.wire import Cable, Wire
+from tests.client.wire import Wire
+from tests.support.cable import Cable
 
 
 @pytest.fixture
@@ -25,4 +26,3 @@ def connect(wire, namespace):
 def cable(amqp_url):
     with Cable(amqp_url) as cable:
         yield cable
-        cable.shutdown()

@@ -1,6 +1,15 @@
+import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+from pika.exceptions import UnroutableError
+
+from splitter.broker import hosts
+from splitter.client import queues
+from splitter.dev.ports import free_port
 from tests.client.wire import ids_until, result, waited
+from tests.support.cable import with_hosts
 from tests.support.waiting import until
 
 
@@ -51,3 +60,40 @@ def test_a_slow_caller_keeps_its_connection(wire, connect, caplog):
     assert wire.counts() == (0, 1) and "trying again" not in caplog.text
     client.close()
     wire.settle(0)
+
+
+def test_a_client_binds_again_once_a_deleted_exchange_is_back(wire, connect, monkeypatch):
+    monkeypatch.setattr(queues, "REBIND_S", 0.05)
+    notes = []
+    client = connect(on_progress=notes.append)
+    wire.send(result("a"))
+    waited(client, "a")
+    wire.channel.exchange_delete(wire.topology.events)
+    wire.declare()
+
+    def taken():
+        with suppress(UnroutableError):
+            return wire.send(result("b")) or True
+
+    until(taken)
+    assert waited(client, "b").job_id == "b"
+    until(lambda: notes or wire.note("b", 10))
+
+
+def test_a_submit_waits_for_a_deleted_exchange(wire, connect, caplog):
+    client = connect()
+    wire.channel.exchange_delete(wire.topology.jobs)
+    with ThreadPoolExecutor() as pool:
+        submitting = pool.submit(client.submit, "a", {"text": "Hi."})
+        until(lambda: "trying again" in caplog.text)
+        wire.declare()
+        submitting.result()
+    assert wire.next_job()[2]["job_id"] == "a"
+
+
+def test_a_host_that_refuses_or_is_silent_is_passed_over(wire, connect, cable, monkeypatch):
+    monkeypatch.setattr(hosts, "CONNECT_TIMEOUT_S", 2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        client = connect(with_hosts(wire.url, free_port(), silent.getsockname()[1], cable.server_address[1]))
+        client.submit("a", {"text": "Hi."})
+    assert wire.next_job()[2]["job_id"] == "a"

@@ -7,7 +7,7 @@ from itertools import islice
 
 import pytest
 
-from splitter.client import AsyncClient, ClientError, inbox
+from splitter.client import AsyncClient, ClientError, asynchronous, inbox, submits
 from splitter.client.consumer import WINDOW
 from tests.client.wire import ids_until, result, waited
 from tests.support.waiting import until
@@ -148,6 +148,35 @@ def test_a_resubmit_of_a_live_job_gets_the_first_submits_result(wire, connect, s
     client.submit("a", {"text": "Hi."})
     wire.send(result("a", status), "an-earlier-process")
     assert waited(client, "a").status == status
+
+
+def redeliver(wire):
+    method, *_ = until(lambda: (got := wire.channel.basic_get(wire.queue))[0] and got)
+    wire.channel.basic_nack(method.delivery_tag)
+
+
+def test_a_redelivered_failure_that_may_be_the_only_answer_is_settled_by_another_submit(wire, connect, monkeypatch):
+    monkeypatch.setattr(asynchronous, "DOUBT_S", 0.05)
+    client = connect()
+    client.submit("a", {"text": "Hi."})
+    mine = wire.next_correlation_id()
+    wire.send(result("a", "failed"), "an earlier submit's")
+    redeliver(wire)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(waited, client, "a")
+        assert wire.next_correlation_id() == mine
+        wire.send(result("a", revision=2), mine)
+        assert waiting.result().status == "succeeded"
+
+
+def test_such_a_failure_is_the_answer_once_the_submit_is_no_longer_held(wire, connect, monkeypatch):
+    monkeypatch.setattr(asynchronous, "DOUBT_S", 0.05)
+    monkeypatch.setattr(submits, "MAX_BYTES", 10)
+    client = connect()
+    client.submit("a", {"text": "Hi."})
+    wire.send(result("a", "failed"), "an earlier submit's")
+    redeliver(wire)
+    assert waited(client, "a").status == "failed"
 
 
 def test_a_rejection_is_not_hidden_by_the_stored_jobs_result(wire, connect):

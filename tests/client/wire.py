@@ -2,13 +2,7 @@
 
 import asyncio
 import json
-import select
-import socket
-import socketserver
-import threading
-from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 import aio_pika
@@ -60,12 +54,15 @@ class Wire:
         self.url, self.topology = url, Topology(namespace)
         self.queue = self.topology.results("crm")
         self._channel = None
+        self.declare()
+
+    def declare(self):
         with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
             runner.run(self._declare())
 
     async def _declare(self):
         async with await aio_pika.connect(self.url) as connection:
-            await self.topology.declare(await connection.channel())
+            await self.topology.declare(connection)
 
     @property
     def channel(self):
@@ -112,32 +109,3 @@ class Wire:
 
     def settle(self, ready, consumers=0):
         until(lambda: self.counts() == (ready, consumers), what=f"{ready} messages and {consumers} consumers")
-
-
-class Cable(socketserver.ThreadingTCPServer):
-    """Carries connections to the broker, until it is cut."""
-
-    daemon_threads = True
-
-    def __init__(self, url):
-        super().__init__(("127.0.0.1", 0), Carrier)
-        parts = urlsplit(url)
-        self.broker = parts.hostname, parts.port or 5672
-        sign_in = parts.netloc.rpartition("@")[0]
-        self.url = parts._replace(netloc=f"{sign_in}@127.0.0.1:{self.server_address[1]}").geturl()
-        self.sockets = []
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-
-    def cut(self):
-        for end in list(self.sockets):
-            with suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
-
-
-class Carrier(socketserver.BaseRequestHandler):
-    def handle(self):
-        self.server.sockets.append(self.request)
-        with suppress(OSError), socket.create_connection(self.server.broker) as broker:
-            other = {self.request: broker, broker: self.request}
-            while data := (end := select.select(list(other), [], [])[0][0]).recv(2**16):
-                other[end].sendall(data)

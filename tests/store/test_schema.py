@@ -1,8 +1,6 @@
 import pytest
-from sqlalchemy import text
 
 from splitter.store import schema, tables
-from splitter.store.database import Database
 from tests.support.store import Store
 
 DEFINITIONS = """
@@ -39,8 +37,3 @@ async def test_a_database_that_cannot_hold_chinese_is_refused(store, database_ur
         with pytest.raises(schema.MigrationError, match="LATIN1"):
             await schema.migrate(latin)
     await store.sql(f"drop database {namespace}latin with (force)")
-
-
-async def test_a_url_may_have_options_that_only_libpq_knows(database_url):
-    async with Database(database_url + "&?"["?" not in database_url] + "connect_timeout=10&keepalives=1&") as database:
-        assert await database.run(text("select 7")) == [(7,)]

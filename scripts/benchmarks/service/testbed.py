@@ -47,7 +47,8 @@ class Site:
         return self.topology.results(BUSINESS)
 
     async def declare(self) -> None:
-        await self.topology.declare(self.channel)
+        async with await aio_pika.connect(self.amqp_url) as connection:
+            await self.topology.declare(connection)
         queue = await self.channel.declare_queue(self.results, durable=True, arguments={"x-queue-type": "classic"})
         await queue.bind(self.topology.events, RESULT_KEY)
 
