@@ -13,7 +13,7 @@ LONGEST_TITLE = 160  # of a node: more is no caption
 
 _NUMBER = re.compile(
     rf"{labels.CHINESE_LABEL}|附[件录錄表] ?(?:{labels.NUMERAL}|[A-Z]\b)"
-    rf"|(?:{labels.ARTICLE_WORDS}|{labels.DIVISION_WORDS}|{labels.ANNEX_WORDS}) ?"
+    rf"|(?:{labels.PROVISION_WORDS}|{labels.ANNEX_WORDS}) ?"
     r"(?:\d+(?:[.-]\d+)*[A-Za-z]?|[IVXLC]+|[A-Z])\b"
     rf"|[(（](?:{labels.NUMERAL}|[A-Za-z]|[ivx]+)[)）]|(?:\d{{1,3}}|[A-Z])(?:\.\d{{1,3}})++\.?|{labels.NUMERAL}[、．]"
     r"|\d{1,3}[.)]|(?:[IVX]+|[A-Z])\.(?=\s)|\d\d?(?=\s++[^\W\da-z])"

@@ -4,6 +4,7 @@ import re
 from itertools import groupby, pairwise
 from typing import TypeGuard
 
+from splitter.document.labels import ARTICLE, BOOK, CHAPTER, PART, SUBCHAPTER
 from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.marks import BULLET, LABEL, LEADER
 from splitter.readers.pdf.model import Block, Paragraph, Style
@@ -13,13 +14,13 @@ MAX_LENGTH = 140  # characters, a Chinese one counting as two
 MAX_IN_A_ROW = 3  # more of one style, with no text between them, are a list or the labels of a figure
 
 _CAPTION = re.compile(r"(?i:figure|fig\.|table|example|listing|[图表]) ?\d")
-_CHAPTER = re.compile(r"第[一二三四五六七八九十百\d]+[编章节] ")  # statutes set these as they do the body
+_CHAPTER = re.compile(f"(?:{BOOK}|{CHAPTER}|{SUBCHAPTER}) ")  # statutes set these as they do the body
 _SENTENCE = re.compile(r"[。；，,;]$|。|(?:\S+ ){4}\S+\.$")
 _WORD = re.compile(r"[^\W\d_].*[^\W\d_]")
 _DECIMAL = re.compile(r"\d+((?:\.\d+)*)")
 # Chinese documents set several levels in one style, and tell them apart by their numbering.
 _CHINESE_RANKS = re.compile(
-    r"(第.{1,6}(?:编|部分))|(第.{1,6}章)|(第.{1,6}节)|(第.{1,8}条|[一二三四五六七八九十]+、)|([(（][一二三四五六七八九十]+)"
+    f"({BOOK}|{PART})|({CHAPTER})|({SUBCHAPTER})|({ARTICLE}|[一二三四五六七八九十]+、)|([(（][一二三四五六七八九十]+)"
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from splitter.document.labels import ANNEX_WORDS, CHINESE_LABEL, NUMERAL, PROVISION_WORDS
 from splitter.readers.pdf.characters import letters
 from splitter.readers.pdf.marks import LEADER
 from splitter.readers.pdf.model import CONTINUED, Bookmark, Line
@@ -10,9 +11,7 @@ MAX_LINES = 3  # of one heading
 MAX_NUMBER = 13  # letters and digits, as in "Appendix VIII"
 
 # The number before a title, which the page often has and the bookmark not, as `letters` spells it.
-_NUMBER = re.compile(
-    r"(?:chapter|part|section|article|appendix|附录|第)?(?:[\d一二三四五六七八九十]+|[ivx]+|[a-z]\d*)[编章节条]?"
-)
+_NUMBER = re.compile(rf"{CHINESE_LABEL}|(?i:{PROVISION_WORDS}|{ANNEX_WORDS}|附[录錄])?(?:{NUMERAL}|[ivx]+|[a-z]\d*)")
 
 
 def mark(lines: list[Line], bookmarks: list[Bookmark]) -> None:

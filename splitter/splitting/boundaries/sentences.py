@@ -2,6 +2,7 @@
 
 import re
 
+from splitter.document.labels import PROVISION_WORDS
 from splitter.splitting.boundaries.scanning import backwards
 
 # These also stand in numbers, addresses and abbreviations, so what surrounds them decides.
@@ -25,7 +26,7 @@ _FULL_END = re.compile(
 _LAST_WORD = re.compile(r"(?s)(?:.*[^\w.])?([\w.]*)").match
 _INITIALS = re.compile(r"[^\W\d_](?:[a-z]?\.[^\W\d_])*").fullmatch
 _LABEL = re.compile(
-    r"(?i)[\s>#*-]*(?:(?:article|section|chapter|clause|part|step|§)\s*)?(?:\d{1,3}(?:\.\d{1,3})*|[ivx]{1,5}|[a-z])"
+    rf"(?i)[\s>#*-]*(?:(?:{PROVISION_WORDS}|step)\s*)?(?:\d{{1,3}}(?:\.\d{{1,3}})*|[ivx]{{1,5}}|[a-z])"
 ).fullmatch
 _LETTERED = re.compile(  # a letter that names something is no initial
     r"(?i)\b(?:annex|appendix|class|exhibit|figure|group|item|option|part|party|plan|schedule|table|type|vitamin) \w\Z"
