@@ -19,6 +19,8 @@ def run(arguments: argparse.Namespace) -> None:
     path, options = arguments.file, options_of(arguments)
     if arguments.to == "html":
         options["locations"] = True  # for the boxes on a PDF's pages
+    elif arguments.to == "outline":
+        options["outline"] = True
     result = split_file(path, arguments.rule, format=arguments.format, encoding=arguments.encoding, **options)
     chunks, parents = plain_chunks(result)
     text = result.markdown() if arguments.to == "markdown" else result.text

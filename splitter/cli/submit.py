@@ -31,9 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.to == "html" and len(arguments.files) > 1:
         raise CommandError("--to html makes one page, so it takes one file")
-    fields = JobFields(
-        rule=arguments.rule, options=options_of(arguments), progress=True, include_text=arguments.to in ("json", "html")
-    )
+    options = options_of(arguments) | ({"outline": True} if arguments.to == "outline" else {})
+    needs_text = arguments.to in ("json", "html", "outline")
+    fields = JobFields(rule=arguments.rule, options=options, progress=True, include_text=needs_text)
     files = {_job_id(path): path for path in arguments.files}
     bar = ProgressBar({job_id: path.name for job_id, path in files.items()})
     succeeded = 0

@@ -14,8 +14,9 @@ def add_form_argument(parser: argparse.ArgumentParser, *, markdown: bool = False
     parser.add_argument(
         "--to",
         type=str.lower,
-        choices=["text", "jsonl", "json", "html", *(["markdown"] if markdown else [])],
+        choices=["text", "jsonl", "json", "html", "outline", *(["markdown"] if markdown else [])],
         help="text to read (the default on a terminal), a chunk a line (the default elsewhere), one JSON object, "
+        "the tree of headings and provisions, "
         f"{'the whole document as Markdown, ' if markdown else ''}or a page that shows where the cuts fall",
     )
 
@@ -33,6 +34,11 @@ def show(split: Split, form: str | None, *, label: bool = False) -> None:
         from splitter.cli.output.preview import render
 
         sys.stdout.buffer.writelines(piece.encode() for piece in render(split))
+    elif form == "outline":
+        from splitter.cli.output.outline import lines
+
+        sys.stdout.buffer.write((f"{harmless(split.name)}:\n" if label else "").encode())
+        sys.stdout.buffer.writelines(line.encode() for line in lines(split.lists["outline"], split.text or ""))
     elif form == "markdown":
         text = (split.text or "").rstrip("\n") + "\n"
         sys.stdout.buffer.write((harmless(text) if sys.stdout.isatty() else text).encode())
