@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from operator import itemgetter
 from typing import cast
 
@@ -86,16 +86,17 @@ class Builder:
     ) -> None:
         """Blank rows are skipped, and are not counted in `header_rows`. A table that is all header has none.
 
-        `origins` has one for each row, blank or not.
+        `origins` has one for each row, blank or not. A run of rows may share one object, whose `range` covers them all.
         """
         lines = []
         row_ends = array("q")
         position = self._next
+        runs: list[tuple[int, Place | None]] = [(position, None)]
         for cells, origin in zip(rows, chain(origins, repeat(None)), strict=False):
             if line := self._row(cells, position):
                 lines.append(line)
-                if origin is not None:
-                    self._document.origins.append(Origin(position, position + len(line), origin))
+                if origin is not runs[-1][1]:
+                    runs.append((position, origin))
                 position += len(line) + 1
                 limits.check_characters(position)
             row_ends.append(position - 1)
@@ -104,6 +105,8 @@ class Builder:
             header = lines[:header_rows] if header_rows < len(lines) else []
             self._document.tables.append(Table(start, end, start + sum(len(line) + 1 for line in header)))
             self._keep(_covered_rows(merged, row_ends))
+            edges = pairwise([*runs, (position, None)])
+            self._keep(Origin(first, following - 1, place) for (first, place), (following, _) in edges if place)
 
     def extend(self, blocks: Iterable[Block]) -> None:
         for block in blocks:

@@ -35,14 +35,27 @@ def _runs(document: Document, start: int, end: int) -> Iterator[Origin]:
     last = bisect_left(origins, end, key=attrgetter("start"))
     if first >= last:
         return
-    run_start, run_end, place, box = origins[first]
-    for following in origins[first + 1 : last]:
+    within = origins[first:last]
+    for edge in {0, len(within) - 1}:
+        within[edge] = _narrowed(document.text, within[edge], start, end)
+    run_start, run_end, place, box = within[0]
+    for following in within[1:]:
         if (both := _joined(place, box, following)) and not _has_words(document.text[run_end : following.start]):
             run_end, (place, box) = following.end, both
         else:
             yield Origin(max(run_start, start), run_end, place, box)
             run_start, run_end, place, box = following
     yield Origin(max(run_start, start), min(run_end, end), place, box)
+
+
+def _narrowed(text: str, origin: Origin, start: int, end: int) -> Origin:
+    """A range of several rows has a line for each, so it can shrink to those that the stretch touches."""
+    cells = _RANGE.fullmatch(origin.place.get("range") or "")
+    if not cells or text.count("\n", origin.start, origin.end) != int(cells[4]) - int(cells[2]):
+        return origin
+    top = int(cells[2]) + text.count("\n", origin.start, start)
+    bottom = int(cells[4]) - text.count("\n", end, origin.end)
+    return origin._replace(place={**origin.place, "range": f"{cells[1]}{top}:{cells[3]}{bottom}"})
 
 
 def _joined(place: Place, box: Box | None, following: Origin) -> tuple[Place, Box | None] | None:

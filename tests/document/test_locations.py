@@ -52,3 +52,11 @@ def test_rows_join_into_a_range_unless_one_between_them_is_left_out():
     builder = Builder("xlsx")
     builder.table([["a"], ["b"], ["c"]], origins=[{"sheet": "Plan", "range": f"C{n}:E{n}"} for n in (9, 10, 12)])
     assert located(builder.build()) == [("| a |\n| b |", "Plan", "C9:E10"), ("| c |", "Plan", "C12:E12")]
+
+
+def test_a_range_that_rows_share_shrinks_to_those_of_the_stretch():
+    builder = Builder("xlsx")
+    builder.table([["a"], ["b"], ["c"], ["d"]], origins=[{"sheet": "Plan", "range": "C9:E12"}] * 4)
+    document = builder.build()
+    assert located(document, 6, 17) == [("| b |\n| c |", "Plan", "C10:E11")]
+    assert located(document, 20, 21) == [("d", "Plan", "C12:E12")]

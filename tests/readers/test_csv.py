@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from splitter import split_text
 from splitter.readers import read_string
 from tests.readers.samples import blocks, document, headers, refusal
 
@@ -105,5 +106,13 @@ def test_a_string_has_spaces_for_what_cannot_be_stored():
 @pytest.mark.parametrize("first", ["", "sep=;\n"])
 def test_a_row_is_a_record_and_blank_ones_count(first):
     found = document(f'{first}Prices\n\n;item;note\n;tea;"green,\nloose"\n\n;rice\n', "a.csv", locations=True)
-    ranges = ["A1:A1", "B3:C3", "B4:C4", "B6:C6"]
+    ranges = ["A1:A1", "B3:C4", "B6:C6"]
     assert [origin.place for origin in found.origins] == [{"sheet": None, "range": cells} for cells in ranges]
+
+
+@pytest.mark.parametrize("processors", [[], ["collapse_whitespace", "remove_urls"]])
+def test_each_chunk_has_the_range_of_its_own_rows(processors):
+    text = "".join(f"{number},a  b,http://c.example\n" for number in range(1, 200))
+    for chunk in split_text(text, format="csv", locations=True, max_size=300, processors=processors).chunks:
+        numbers = [line.split()[1] for line in chunk.text.splitlines()]
+        assert [place["range"] for place in chunk.locations] == [f"A{numbers[0]}:C{numbers[-1]}"]

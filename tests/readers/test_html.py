@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from splitter import split_text
 from splitter.readers import read_string
 from tests.readers.samples import blocks, document, headers, outline, refusal
 
@@ -194,3 +195,8 @@ def test_tags_that_their_cells_close_are_no_burden():
 )
 def test_a_page_that_would_run_away_is_refused(markup):
     assert refusal(markup, "a.html").code == "too_large"
+
+
+def test_a_caption_goes_with_its_table():
+    markup = f"<p>{'Some words. ' * 5}</p><table><caption>Frozen goods</caption>{'<tr><td>Zone<td>Fee' * 4}</table>"
+    assert split_text(markup, format="html", max_size=80).chunks[1].text.startswith("Frozen goods\n\n| Zone")

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise, repeat
 from typing import NamedTuple
 
 from splitter.document.blocks import MergedDown
@@ -15,6 +15,7 @@ from splitter.readers.sheets.addresses import column_letters
 from splitter.readers.sheets.layout import Emphasis, Row
 
 _HEAD = layout.MOST_HEADER_ROWS + 1  # rows after a gap whose look matters: titles, a header, and the row under it
+_RUN = 64  # rows that share a place at most, since a chunk's own are found by counting lines
 _MOST_OVERLAP = 2_000_000  # steps of merging, beyond those that the sheet's own cells explain
 
 
@@ -131,12 +132,17 @@ class _Places(NamedTuple):
         cells = address if address is None or ":" in address else f"{address}:{address}"
         return {"sheet": self.sheet, "range": cells} if self.wanted else None
 
-    def rows(self, numbers: Iterable[int], columns: Sequence[int]) -> Iterator[Place]:
-        """All have the same columns, so that neighbours join into one range."""
-        if not self.wanted:
-            return iter(())
-        sheet, left, right = self.sheet, column_letters(columns[0]), column_letters(columns[-1])
-        return ({"sheet": sheet, "range": f"{left}{number}:{right}{number}"} for number in numbers)
+    def rows(self, numbers: Sequence[int], columns: Sequence[int]) -> Iterator[Place]:
+        """One for each row. Neighbours share theirs, which is cheaper, and all have the same columns, so they join."""
+        return chain.from_iterable(self._runs(numbers, columns)) if self.wanted else iter(())
+
+    def _runs(self, numbers: Sequence[int], columns: Sequence[int]) -> Iterator[Iterator[Place]]:
+        left, right = column_letters(columns[0]), column_letters(columns[-1])
+        gaps = (index for index in range(len(numbers)) if not index % _RUN or numbers[index] > numbers[index - 1] + 1)
+        for first, end in pairwise([*gaps, len(numbers)]):
+            yield repeat(
+                {"sheet": self.sheet, "range": f"{left}{numbers[first]}:{right}{numbers[end - 1]}"}, end - first
+            )
 
 
 def left_out(what: str, sheets: Sequence[str] = ()) -> list[Notice]:

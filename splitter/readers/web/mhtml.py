@@ -26,9 +26,11 @@ def page(file: File) -> File:
 
 
 def _pages(file: File) -> list[File]:
-    parts = (part for part in email.message_from_bytes(file.data).walk() if part.get_content_type() == "text/html")
-    if pages := [
-        replace(file, data=data) for part in parts if isinstance(data := part.get_payload(decode=True), bytes)
-    ]:
-        return pages
-    raise SplitError("unreadable", "the web archive holds no HTML page: save the page again")
+    pages = [
+        replace(file, data=data, content_type=str(part["Content-Type"]))
+        for part in email.message_from_bytes(file.data).walk()
+        if part.get_content_type() == "text/html" and isinstance(data := part.get_payload(decode=True), bytes)
+    ]
+    if not pages:
+        raise SplitError("unreadable", "the web archive holds no HTML page: save the page again")
+    return pages

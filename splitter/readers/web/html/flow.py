@@ -7,7 +7,8 @@ from functools import partial
 from selectolax.lexbor import LexborNode
 
 from splitter.document import limits
-from splitter.document.blocks import BULLET, Block, Code, Title, flatten, plain
+from splitter.document.blocks import BULLET, Block, Code, Text, Title, flatten, marked, plain
+from splitter.document.model import Caption
 from splitter.readers.looks import PLAIN, Look
 from splitter.readers.numerals import numeral
 from splitter.readers.web.html import elements, formulas
@@ -52,7 +53,7 @@ class Flow:
         self._cells = limits.CellCount()
 
     def read(self, root: LexborNode) -> list[Block]:
-        visits = [self._entered(root, self._block(root))]
+        visits = [self._entered(root, self._block(root), "body", root.attributes)]
         while visits:
             node = next(visits[-1], None)
             if node is None:
@@ -77,16 +78,16 @@ class Flow:
             visit = self._in_code(node)
         else:
             visit = _VISITS.get(tag, Flow._inline)(self, node)
-        return self._entered(node, visit, attributes)
+        return self._entered(node, visit, tag, attributes)
 
-    def _entered(self, node: LexborNode, visit: _Visit, attributes: Attributes | None = None) -> _Visit:
+    def _entered(self, node: LexborNode, visit: _Visit, tag: str, attributes: Attributes) -> _Visit:
         """The visit, under the element's anchor and style."""
-        attributes = node.attributes if attributes is None else attributes
-        look, visible = self._styles.look(node, node.tag or "", attributes, self._look), self._visible
-        if attributes:
-            self._anchors.meet(attributes.get("id"))
-            visible = self._styles.is_visible(node, attributes, visible)
-        return visit if look == self._look and visible == self._visible else self._styled(visit, look, visible)
+        if "id" in attributes:
+            self._anchors.meet(attributes["id"])
+        if not self._styles.apply_to(tag, attributes):
+            return visit
+        look = self._styles.look(node, tag, attributes, self._look)
+        return self._styled(visit, look, self._styles.is_visible(node, attributes, self._visible))
 
     def _styled(self, visit: _Visit, look: Look, visible: bool) -> _Visit:
         outer = self._look, self._visible
@@ -133,19 +134,20 @@ class Flow:
         yield from node.iter(include_text=True)
         self._end_paragraph()
 
-    def _contents(self, node: LexborNode) -> Generator[LexborNode, None, list[Block]]:
+    def _contents(self, visit: _Visit) -> Generator[LexborNode, None, list[Block]]:
         self._end_paragraph()
         self._label = self._label.removeprefix(f"{BULLET} ")  # a number belongs in a heading, but no bullet does
         outer, self._blocks = self._blocks, []
         self._nesting += 1
-        yield from self._block(node)
+        yield from visit
+        self._end_paragraph()
         self._nesting -= 1
         inner, self._blocks = self._blocks, outer
         return inner
 
     def _heading(self, node: LexborNode, level: int) -> _Visit:
         outer, self._in_heading = self._in_heading, True
-        blocks = yield from self._contents(node)
+        blocks = yield from self._contents(node.iter(include_text=True))
         self._in_heading = outer
         if len(plain(title := flatten(blocks))) <= _LONGEST_HEADING:
             self._blocks += [Title(title, level)] if plain(title) else []
@@ -189,22 +191,26 @@ class Flow:
         rows: list[list[Cell]] = []
         for tag in ("thead", "tbody", "tfoot"):  # in this order, wherever they are written
             for group in children(node, tag):
-                yield from self._entered(group, self._rows(group, rows))
+                yield from self._entered(group, self._rows(group, rows), tag, group.attributes)
         self._blocks += table_blocks(rows, node.attributes.get("role") in ("presentation", "none"), self._cells)
+
+    def _caption(self, node: LexborNode) -> _Visit:
+        for block in (yield from self._contents(node.iter(include_text=True))):
+            self._blocks.append(marked(block, Caption(0, len(plain(block)))) if isinstance(block, Text) else block)
 
     def _rows(self, group: LexborNode, rows: list[list[Cell]]) -> _Visit:
         for row in children(group, "tr"):
             rows.append([])
-            yield from self._entered(row, self._row(row, rows[-1], group.tag == "thead"))
+            yield from self._entered(row, self._row(row, rows[-1], group.tag == "thead"), "tr", row.attributes)
 
     def _row(self, row: LexborNode, cells: list[Cell], in_head: bool) -> _Visit:
         for cell in children(row, "td", "th"):
-            yield from self._entered(cell, self._cell(cell, cells, in_head))
-
-    def _cell(self, cell: LexborNode, cells: list[Cell], in_head: bool) -> _Visit:
-        blocks = yield from self._contents(cell)
-        spans = (whole_number(cell, "colspan", 1), whole_number(cell, "rowspan", 1)) if cell.attributes else (1, 1)
-        cells.append(Cell(blocks, in_head or cell.tag == "th", *spans))
+            attributes = cell.attributes
+            visit = self._entered(cell, cell.iter(include_text=True), "td", attributes)
+            blocks = yield from self._contents(visit)
+            is_merged = "colspan" in attributes or "rowspan" in attributes
+            spans = (whole_number(cell, "colspan", 1), whole_number(cell, "rowspan", 1)) if is_merged else (1, 1)
+            cells.append(Cell(blocks, in_head or cell.tag == "th", *spans))
 
     def _end_paragraph(self) -> None:
         if self._paragraph and (text := self._paragraph.take(self._label)):
@@ -223,6 +229,7 @@ _VISITS: dict[str, Callable[[Flow, LexborNode], _Visit]] = {
     **{tag: partial(Flow._heading, level=level) for tag, level in elements.HEADINGS.items()},
     "a": Flow._link,
     "br": Flow._break,
+    "caption": Flow._caption,
     "li": Flow._item,
     "pre": Flow._code,
     "table": Flow._table,

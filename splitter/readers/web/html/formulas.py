@@ -1,6 +1,7 @@
 """The forms that a formula takes in a page. Most hold it twice or more: as drawn, and as MathML or TeX."""
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -24,7 +25,12 @@ def is_formula(tag: str, attributes: Attributes) -> bool:
         return bool(attributes.get("alt")) and ("eeimg" in attributes or bool(_PICTURE.search(classes or "")))
     if tag in ("math", "mjx-container") or tag.endswith(":math"):
         return True
-    return bool(classes and (classes == _PREVIEW or _FRAME.search(classes)))
+    return bool(classes and _is_frame(classes))
+
+
+@lru_cache(maxsize=1024)
+def _is_frame(classes: str) -> bool:
+    return classes == _PREVIEW or bool(_FRAME.search(classes))
 
 
 def is_displayed(node: LexborNode) -> bool:

@@ -11,7 +11,7 @@ from splitter.readers.looks import PLAIN, Look, shown
 
 BREAK = "\0"  # stands for <br> until white space is collapsed; the parser lets no NUL through
 _SPACES = " \t\n\r\f\xa0"
-_SPACE = re.compile(f"[{_SPACES}]+")
+_SPACE = re.compile(f"[{_SPACES}](?:[{_SPACES}]+|(?<! ))")  # all but a lone space, which needs no change
 _LINE_END = re.compile(" ?\0 ?")
 
 
@@ -56,11 +56,12 @@ class Paragraph:
     def take(self, label: str = "", preformatted: bool = False) -> Text:
         """The text so far, after the label, or "" if it is blank. The paragraph is then empty again."""
         pieces, runs = self._pieces, self._runs
-        self._pieces, self._runs = [], [_START]
+        self._pieces = []
         tidy = str if preformatted else _collapsed
         if len(runs) == 1:
             text = tidy("".join(pieces))
             return text and label + text
+        self._runs = [_START]
         edges = pairwise([*(run.first for run in runs), len(pieces)])
         filled = [(run, "".join(pieces[a:b])) for run, (a, b) in zip(runs, edges, strict=True) if a < b]
         texts = shown([(text, run.look) for run, text in filled])
@@ -71,7 +72,11 @@ class Paragraph:
 
 
 def _collapsed(text: str) -> str:
-    return _LINE_END.sub("\n", _SPACE.sub(" ", text)).strip() if text.strip() else ""
+    text = text.strip()
+    if text.isprintable() and "  " not in text:
+        return text
+    text = _SPACE.sub(" ", text)
+    return _LINE_END.sub("\n", text).strip() if BREAK in text else text
 
 
 def _with_spans(label: str, text: str, runs: list[_Run], texts: list[str], tidy: Callable[[str], str]) -> Passage:

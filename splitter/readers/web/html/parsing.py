@@ -69,10 +69,10 @@ def left_open() -> SplitError:
 def _is_usual(markup: str, has_long_tags: bool) -> bool:
     """A quick count, which spares most pages the closer look."""
     names = _NAME.findall(markup)
-    steps = {name: -1 if name[0] == "/" else 1 for name in set(names) if name}
+    counts = Counter(names)
+    steps = {name: -1 if name[0] == "/" else 1 for name in counts if name}
     nesting = {name: step for name, step in steps.items() if _bare(name) not in _VOID and _bare(name) not in _IMPLIED}
     formatting = {name: step for name, step in nesting.items() if _bare(name) in _FORMATTING}
-    counts = Counter(names)
     unclosed: Counter[str] = Counter()
     for name, step in nesting.items():
         unclosed[_bare(name)] += step * counts[name]

@@ -44,6 +44,10 @@ class Styles:
                 self._marks.update(own[1:], (ancestor or ())[1:])
         self._unveiled = _unveiled(tree)
 
+    def apply_to(self, tag: str, attributes: Attributes) -> bool:
+        """False for most elements, which then cost nothing."""
+        return "style" in attributes or tag in _TAG_STYLES or "face" in attributes or bool(self._rules)
+
     def look(self, node: LexborNode, tag: str, attributes: Attributes, outer: Look) -> Look:
         look = _restyled(outer, _TAG_STYLES[tag]) if tag in _TAG_STYLES else outer
         if tag == "font" and (face := attributes.get("face")):

@@ -32,8 +32,9 @@ def table_blocks(rows: list[list[Cell]], presentational: bool, count: CellCount)
 
 
 def _is_page_part(cell: Cell) -> bool:
-    if any(isinstance(block, Title | Grid) for block in cell.blocks):
-        return True
+    for block in cell.blocks:
+        if isinstance(block, (Title, Grid)):
+            return True
     return len(cell.blocks) > 1 and len(plain(flatten(cell.blocks))) > _LONGEST_DATA_CELL
 
 
@@ -55,7 +56,7 @@ def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
             while covered_until.get(len(line), 0) > number:
                 line.append("")
             width = min(max(cell.columns, 1), _WIDEST_SPAN)
-            text = flatten(cell.blocks)
+            text = cell.blocks[0] if len(cell.blocks) == 1 and isinstance(cell.blocks[0], str) else flatten(cell.blocks)
             if cell.rows != 1:
                 end = number + cell.rows if cell.rows > 0 else len(rows)
                 covered_until.update(dict.fromkeys(range(len(line), len(line) + width), end))
