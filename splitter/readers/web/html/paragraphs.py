@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from splitter.document.blocks import Passage, Text
+from splitter.document.blocks import Passage, Text, placed
 from splitter.document.model import AnySpan, Origin, Place, Unbreakable
 from splitter.readers.looks import PLAIN, Look, shown
 
@@ -29,11 +29,14 @@ class Paragraph:
     def __init__(self) -> None:
         self._pieces: list[str] = []
         self._runs = [_START]
+        self._place: Place | None = None  # most anchors open a paragraph, and need no run of their own
 
     def __bool__(self) -> bool:
         return bool(self._pieces)
 
     def add(self, text: str, look: Look = PLAIN, place: Place | None = None) -> None:
+        if place and not self._pieces:
+            self._place, place = place, None
         if place or look != self._runs[-1].look:
             self._runs.append(_Run(len(self._pieces), look, place))
         self._pieces.append(text)
@@ -55,6 +58,12 @@ class Paragraph:
 
     def take(self, label: str = "", preformatted: bool = False) -> Text:
         """The text so far, after the label, or "" if it is blank. The paragraph is then empty again."""
+        text = self._text(label, preformatted)
+        if self._place:
+            text, self._place = text and placed(text, self._place), None
+        return text
+
+    def _text(self, label: str, preformatted: bool) -> Text:
         pieces, runs = self._pieces, self._runs
         self._pieces = []
         tidy = str if preformatted else _collapsed

@@ -26,23 +26,12 @@ _VALUE = re.compile(r""""[^"]*"?|'[^']*'?""")
 
 _FORMATTING = {"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
-_SCOPES = {
-    "table",
-    "td",
-    "th",
-    "caption",
-    "object",
-    "marquee",
-    "template",
-}  # no end tag inside one closes what is outside
-# What a start tag closes, and the elements that it does not look beyond for that.
-_IMPLIED = {
-    **dict.fromkeys(("td", "th"), (("td", "th"), ("table",))),
-    "tr": (("tr", "td", "th"), ("table",)),
-    "li": (("li",), (*LISTS, "table", "section", "nav", "blockquote")),
-    **dict.fromkeys(("dd", "dt"), (("dd", "dt"), ("dl", "table", "section", "nav", "blockquote"))),
-    **{name: ((name,), ("table",)) for name in ("p", "a", "option", "rt", "rp", "tbody")},
-}
+# No end tag inside one of these closes what is outside it.
+_SCOPES = {"table", "td", "th", "caption", "object", "marquee", "template"}
+# What a start tag closes: in a table, anything back to the table; elsewhere, nothing beyond the block that it is in.
+_CLOSED_IN_TABLE = {"td": ("td", "th"), "th": ("td", "th"), "tr": ("tr",), "tbody": ("tbody",)}
+_CLOSED_IN_BLOCK = {"dd": ("dd", "dt"), "dt": ("dd", "dt"), **{name: (name,) for name in ("li", "p", "a", "option")}}
+_FLAT = {*_VOID, *_CLOSED_IN_TABLE, "li", "p", "a", "option"}  # these do not pile up by themselves
 _SPECIAL = {*BLOCKS, *HEADINGS, *LISTS, *_SCOPES, "li", "pre", "tr", "tbody", "thead", "tfoot", "select", "button"}
 
 _USUAL_DEPTH, _USUAL_FORMATTING = 300, 8
@@ -71,7 +60,7 @@ def _is_usual(markup: str, has_long_tags: bool) -> bool:
     names = _NAME.findall(markup)
     counts = Counter(names)
     steps = {name: -1 if name[0] == "/" else 1 for name in counts if name}
-    nesting = {name: step for name, step in steps.items() if _bare(name) not in _VOID and _bare(name) not in _IMPLIED}
+    nesting = {name: step for name, step in steps.items() if _bare(name) not in _FLAT}
     formatting = {name: step for name, step in nesting.items() if _bare(name) in _FORMATTING}
     unclosed: Counter[str] = Counter()
     for name, step in nesting.items():
@@ -124,10 +113,11 @@ class _OpenElements:
 
     def open(self, name: str, attributes: str) -> None:
         self.searched += len(self._stack) * (5 if name in _FORMATTING else name in _SPECIAL)
-        if name in _IMPLIED:
-            closed, bounds = _IMPLIED[name]
-            if (place := self._innermost(*closed)) > self._innermost(*bounds):
-                self._pop_to(place)
+        if name in _CLOSED_IN_TABLE:
+            self._close_within(self._innermost(*_CLOSED_IN_TABLE[name]), self._innermost("table"))
+        elif name in _CLOSED_IN_BLOCK:
+            walls = (place for place in self._special[:-5:-1] if place < 0 or self._stack[place][0] not in ("div", "p"))
+            self._close_within(self._innermost(*_CLOSED_IN_BLOCK[name]), next(walls, self._special[-1]))
         if name not in _VOID:
             self._places[name].append(len(self._stack))
             if name in _SPECIAL:
@@ -143,8 +133,7 @@ class _OpenElements:
             bound = self._innermost("table") if name in _SCOPES or name[0] == "t" else self._innermost(*_SCOPES)
         else:
             bound = self._special[-1]
-        if place >= max(bound, 0):
-            self._pop_to(place)
+        if self._close_within(place, bound):
             return
         self.searched += len(self._stack) - bound
         if name in _FORMATTING and place >= 0:  # the parser closes it across the blocks inside it
@@ -155,7 +144,9 @@ class _OpenElements:
     def _innermost(self, *names: str) -> int:
         return max((places[-1] for name in names if (places := self._places.get(name))), default=-1)
 
-    def _pop_to(self, place: int) -> None:
+    def _close_within(self, place: int, bound: int) -> bool:
+        if place < max(bound, 0):
+            return False
         while len(self._stack) > place:
             name, attributes = self._stack.pop()
             if name:
@@ -167,6 +158,7 @@ class _OpenElements:
             elif name in _FORMATTING and name != "a" and len(self._stack) > place:
                 self._left_open[-1].add(name, attributes)
         self.copied += self._left_open[-1].size
+        return True
 
 
 class _LeftOpen:

@@ -18,7 +18,7 @@ _TAG_STYLES = {
     "sub": "vertical-align:sub",
 }
 _DECLARATION = re.compile(r"(?<![\w-])(text-decoration(?:-line)?|vertical-align|font-family|font)\s*:\s*([^;!]*)")
-_SHORTHAND_FAMILY = re.compile(r"\d(?:p[tx]|r?em|%)(?:/\S+)?\s+(.*)")
+_SHORTHAND_FAMILY = re.compile(r"\d(?:p[tx]|r?em|%)(?:/\S{1,20})?\s+(.*)")
 _HEIGHTS = {"super": 1, "sub": -1}
 _TELLING = re.compile(r"line-through|vertical-align\s*:\s*su|symbol|dings", re.IGNORECASE)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)

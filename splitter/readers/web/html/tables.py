@@ -56,7 +56,7 @@ def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
             while covered_until.get(len(line), 0) > number:
                 line.append("")
             width = min(max(cell.columns, 1), _WIDEST_SPAN)
-            text = cell.blocks[0] if len(cell.blocks) == 1 and isinstance(cell.blocks[0], str) else flatten(cell.blocks)
+            text = _text(cell)
             if cell.rows != 1:
                 end = number + cell.rows if cell.rows > 0 else len(rows)
                 covered_until.update(dict.fromkeys(range(len(line), len(line) + width), end))
@@ -66,6 +66,10 @@ def _grid(rows: list[list[Cell]], count: CellCount) -> Grid:
             count.add(len(line) - before)
         lines.append(line)
     return Grid(_trimmed(lines), header_rows, merged=merged)
+
+
+def _text(cell: Cell) -> Text:
+    return cell.blocks[0] if len(cell.blocks) == 1 and isinstance(cell.blocks[0], Text) else flatten(cell.blocks)
 
 
 def _trimmed(lines: list[list[Text]]) -> list[list[Text]]:
