@@ -1,7 +1,4 @@
-"""PDF. PDFium gives the characters and their places, liteparse finds the tables, and the rest is inferred from layout.
-
-liteparse's own paragraphs are not used: they have Markdown marks, ASCII in place of dashes and quotes, and omissions.
-"""
+"""PDF. PDFium gives the characters, the lines and their places, and the rest is inferred from layout."""
 
 from splitter.document.model import Document
 from splitter.readers.file import File

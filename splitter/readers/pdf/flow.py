@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 
 from splitter.document.blocks import Passage, joined, plain
-from splitter.document.builder import Builder, row_line
+from splitter.document.builder import Builder
 from splitter.document.model import Document, Picture
 from splitter.readers.pdf import pictures
 from splitter.readers.pdf.model import Block, Figure, Paragraph, Table
 from splitter.readers.pdf.paragraphs import continues
+from splitter.readers.pdf.tables import joining
 from splitter.readers.pdf.wraps import Joiner
-
-TABLE_DRIFT = 0.15  # of its width: how far a table's edges may move from one page to the next
 
 
 def assemble(pages: Iterable[tuple[list[Block], list[Figure]]], joiner: Joiner, format: str) -> Document:
@@ -32,7 +31,7 @@ class _Writer:
 
     def page(self, blocks: list[Block], between: list[list[Picture]]) -> None:
         """`between` has the pictures before each block, and those after the last. None of them parts a block."""
-        goes_on = bool(blocks and self._parts) and _goes_on(self._parts[-1], blocks[0])
+        goes_on = bool(blocks and self._parts) and _goes_on(self._parts, blocks[0])
         if not goes_on:
             self._write()
             self._start_page(0)
@@ -65,17 +64,10 @@ class _Writer:
             self._pictures = []
 
     def _write_table(self, parts: list[Table]) -> None:
-        rows: list[list[str]] = []
-        length = 0
-        for part in parts:
-            added = part.rows
-            if rows:
-                self._start_page(length)
-                if added[0] == rows[0] and len(added) > 1:  # the header, printed again
-                    added = added[1:]
-            rows += added
-            length += sum(len(line) + 1 for row in added if (line := row_line(row)))
-        self._builder.table(rows)
+        grid, offsets = joining.whole(parts, self._joiner)
+        for offset in offsets:
+            self._start_page(offset)
+        self._builder.table(*grid)
 
     def _write_paragraph(self, parts: list[Paragraph]) -> None:
         texts = [joined(map(self._joiner.join, part.passages), "\n") for part in parts]
@@ -90,8 +82,8 @@ class _Writer:
             self._builder.paragraph(joined(texts))
 
 
-def _goes_on(before: Block, after: Block) -> bool:
-    if isinstance(before, Table) and isinstance(after, Table):
-        drift = max(abs(before.left - after.left), abs(before.right - after.right))
-        return len(before.rows[-1]) == len(after.rows[0]) and drift < TABLE_DRIFT * (before.right - before.left)
+def _goes_on(parts: list[Block], after: Block) -> bool:
+    before = parts[-1]
+    if isinstance(parts[0], Table) and isinstance(before, Table) and isinstance(after, Table):
+        return joining.goes_on(parts[0], before, after)
     return isinstance(before, Paragraph) and isinstance(after, Paragraph) and continues(before, after)

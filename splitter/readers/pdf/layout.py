@@ -12,8 +12,8 @@ from splitter.readers.pdf import (
     order,
     outline,
     paragraphs,
-    settling,
     strays,
+    tables,
     watermarks,
 )
 from splitter.readers.pdf.model import Block, Page, body_style
@@ -44,7 +44,7 @@ def document(pages: list[Page], format: str, progress: Callable[[float], None]) 
 
 def _blocks(page: Page) -> list[Block]:
     """The page's paragraphs and tables, in reading order."""
-    settling.settle(page)
+    tables.place(page)
     fields.place(page)
     runs = order.runs(page.lines)
     outline.mark([line for run in runs for line in run], page.bookmarks)

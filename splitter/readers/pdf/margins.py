@@ -57,6 +57,7 @@ def strip(pages: list[Page]) -> None:
     dropped.update(c.line for c in candidates if c.depth < EDGE and (c.wording, c.line.style) in known)
     dropped.update(c.line for c in candidates if _is_page_number(c))
     for page in pages:
+        page.running = [line for line in page.lines if line in dropped]
         page.lines = [line for line in page.lines if line not in dropped]
 
 

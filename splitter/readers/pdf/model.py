@@ -13,6 +13,7 @@ from splitter.document.model import AnySpan, Box, Picture, shifted
 SIZE_TOLERANCE = 0.08  # fonts that differ by less than this share look alike
 ASCENT = 0.8  # of an em. Fonts' own figures are often wrong.
 COLUMN = 10  # ems: the narrowest column of text
+THIN = 3  # points: a filled shape no thicker than this is a rule, and rules closer than this are one
 CONTINUED = -1  # the level of a heading's second and later lines
 
 Colour = tuple[int, int, int]  # red, green and blue up to 255, as they look on white paper
@@ -35,6 +36,13 @@ class Gap(NamedTuple):
     offset: int  # of the space in the line's text
     left: float
     right: float
+
+
+class Edges(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 class Word(NamedTuple):
@@ -131,11 +139,13 @@ class Line:
 
 @dataclass(slots=True, eq=False)
 class Table:
-    rows: list[list[str]]
+    rows: list[list[list[Line]]]  # a cell is the pieces of the page's lines that stand in it
     left: float
     top: float
     right: float
     bottom: float
+    margins: list[float]  # where the text of each column must wrap
+    header_rows: int = 1
 
 
 class Bookmark(NamedTuple):
@@ -156,23 +166,12 @@ class Page:
     height: float
     lines: list[Line]  # in the order in which the file draws them
     fields: list[Line] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    rules: list[Edges] = field(default_factory=list)  # its straight lines, as the page is shown
+    running: list[Line] = field(default_factory=list)  # dropped as headers or footers, unless a table takes them
     figures: list[Figure] = field(default_factory=list)
     bookmarks: list[Bookmark] = field(default_factory=list)
     scanned: bool = False
     garbled: bool = False  # in part
-
-    def within(self, table: Table, lines: list[Line]) -> list[Line]:
-        """Those of the lines whose middle is on the table."""
-        return [line for line in lines if not line.table and self._is_on(table, line)]
-
-    def _is_on(self, table: Table, line: Line) -> bool:
-        x, y = (line.left + line.right) / 2, (line.top + line.bottom) / 2
-        shown = {0: (x, y), 90: (self.width - y, x), 180: (self.width - x, self.height - y), 270: (y, self.height - x)}
-        if line.angle not in shown:
-            return False
-        x, y = shown[line.angle]
-        return table.left <= x <= table.right and table.top <= y <= table.bottom
 
 
 @dataclass(slots=True, eq=False)

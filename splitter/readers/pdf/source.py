@@ -6,13 +6,11 @@ from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from liteparse import LiteParse, ParseError
-from liteparse.types import ParsedPage
 
 from splitter.document import limits
 from splitter.document.errors import SplitError
 from splitter.readers.file import File
-from splitter.readers.pdf import grid, pictures, scans, tables, widgets
+from splitter.readers.pdf import drawing, pictures, scans, widgets
 from splitter.readers.pdf.frames import Frames
 from splitter.readers.pdf.model import Page
 from splitter.readers.pdf.objects import Objects
@@ -31,7 +29,7 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
             with closing(pdfium.PdfDocument(data)) as pdf:
                 _check(pdf, data)
                 yield pdf
-        except (pdfium.PdfiumError, ParseError) as error:
+        except pdfium.PdfiumError as error:
             if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise SplitError("encrypted", "the PDF is encrypted: save a copy with no password") from error
             raise SplitError("unreadable", "the PDF is damaged: export or upload it again") from error
@@ -39,10 +37,9 @@ def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
 
 def pages(pdf: pdfium.PdfDocument, file: File) -> Iterator[Page]:
     pdf.init_forms()
-    layouts = _layouts(file.data)
     for index in range(len(pdf)):
         with closing(pdf[index]) as page:
-            loaded = _load(page, index + 1, next(layouts), file.locations)
+            loaded = _load(page, index + 1, file.locations)
         yield loaded
 
 
@@ -55,25 +52,7 @@ def _check(pdf: pdfium.PdfDocument, data: bytes) -> None:
         raise SplitError("unreadable", "the PDF is cut off before its end: export or upload it again")
 
 
-def _layouts(data: bytes) -> Iterator[ParsedPage]:
-    """A few pages at a time, which bounds liteparse's memory."""
-    parser = LiteParse(
-        ocr_enabled=False,
-        quiet=True,
-        max_pages=MAX_PAGES,  # by default it stops at 1,000 without a word
-        extract_blocks=True,
-        extract_vector_graphics=True,
-        keep_headers_footers=True,
-        preserve_very_small_text=True,
-        extract_links=False,
-        image_mode="off",
-    )
-    # It would take bytes that do not open with the signature for another format.
-    for batch in parser.parse_batches(data[data.find(b"%PDF-") :]):
-        yield from batch.result.pages
-
-
-def _load(page: pdfium.PdfPage, number: int, layout: ParsedPage, locations: bool) -> Page:
+def _load(page: pdfium.PdfPage, number: int, locations: bool) -> Page:
     frames = Frames(number, page.get_bbox(), page.get_rotation())
     drawn = Objects(page)
     with closing(page.get_textpage()) as textpage:
@@ -82,9 +61,7 @@ def _load(page: pdfium.PdfPage, number: int, layout: ParsedPage, locations: bool
             return Page(frames.width, frames.height, [], scanned=True)
         loaded = Page(frames.width, frames.height, layer.lines(), widgets.read(page, frames, locations))
         recognised = bool(drawn.images) and layer.is_invisible() and scans.is_covered(drawn, loaded)
-    upright = (line for line in loaded.lines if not line.angle)
-    words = (grid.Word(*word, (line.top + line.bottom) / 2) for line in upright for word in line.words)
-    loaded.tables = tables.find(layout, loaded, list(words))
+    loaded.rules = drawing.rules(drawn.paths, frames.shown)
     loaded.scanned = scans.is_scan(drawn, loaded)
     if not (loaded.scanned or recognised):
         loaded.figures = pictures.figures(drawn.images, frames)

@@ -20,6 +20,8 @@ from splitter.readers.pdf.lines import WIDE_SPACE, Printed
 from splitter.readers.pdf.model import Colour, Line, Style
 
 RAISED = (0.2, 0.7)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
+LETTER = 0.62  # ems: a little more than a digit takes
+SPREAD = 1.4  # ems from one letter to the next that no word has
 
 _PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
 _LETTERS = re.compile(rf"[^\W\d_{RAISED_DIGITS}]+")
@@ -118,6 +120,9 @@ class TextLayer:
         samples = self._samples(start, end - 1)
         size, typical = sorted([(self._size(index), index) for index in samples])[1]
         style = Style(round(size, 1), all(map(self._is_bold, samples)))
+        if any(right - left > (LETTER * len(text) + 1) * size for text, left, right, _ in words if text.isascii()):
+            spans = [part for span in spans for part in self._unspread(*span, frame, size)]
+            parts = words = self._printed(spans, frame)
         if not printed.isascii():
             words = self._closed_up(words, spans, style.size)
             if self._locations and len(found := list(_WORD_OR_WIDE.finditer(self.text, start, end))) > len(spans):
@@ -148,6 +153,12 @@ class TextLayer:
                 right = max(frame.point(box.left, box.bottom)[0], frame.point(box.right, box.top)[0])
             printed.append((word, left, right if right > left else left, baseline))
         return printed
+
+    def _unspread(self, start: int, end: int, frame: Frame, em: float) -> Iterator[tuple[int, int]]:
+        """A file may reach a table's next cell by the spacing of its letters, and PDFium then sees no space."""
+        lefts = [frame.point(*self._origin(index))[0] for index in range(start, end)]
+        cuts = [index for index, (a, b) in enumerate(pairwise(lefts), start + 1) if b - a > SPREAD * em]
+        return pairwise([start, *cuts, end] if self.text[start:end].isascii() else [start, end])
 
     def _closed_up(self, words: list[Printed], spans: list[tuple[int, int]], em: float) -> list[Printed]:
         """Without the spaces that are only PDFium's guess, among Chinese characters that stand singly."""

@@ -1,0 +1,116 @@
+"""Find a page's tables from its lines of text and its rules, and put each in the place of the words that it holds.
+
+Cells are cut from the page's own lines, so no word is lost or doubled. Grids go first, since rules that are drawn say
+more than alignment does.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from splitter.readers.pdf.model import THIN, Edges, Line, Page, Table
+from splitter.readers.pdf.tables import aligned, lookalikes, rulings
+from splitter.readers.pdf.tables.draft import Draft
+from splitter.readers.pdf.tables.grid import Grid
+from splitter.readers.pdf.tables.phrases import Cell, Phrase, flat, phrases, whole
+
+TURNED = 10  # lines that are turned one way: fewer are labels
+
+
+def place(page: Page) -> None:
+    """One line then stands in for each table."""
+    counts = Counter(line.angle for line in page.lines if line.angle % 90 == 0)
+    for rank, (angle, count) in enumerate(counts.most_common()):
+        if not rank or not angle or count >= TURNED:
+            _place_at(angle, page)
+
+
+def _place_at(angle: int, page: Page) -> None:
+    rules = rulings.rules([_turned(rule, 0, angle, page) for rule in page.rules] if angle else page.rules)
+    single = []  # a grid of one row may be the header of a table whose other rows have no rules
+    for grid in sorted(map(Grid, rulings.grids(rules)), key=lambda grid: grid.edges.right - grid.edges.left):
+        if draft := _read(grid, angle, page):
+            if len(draft.rows) > 1:
+                _put(draft, angle, page)
+            else:
+                single.append(grid)
+    lines = [line for line in page.lines if line.angle == angle]
+    running = [line for line in page.running if line.angle == angle and line.gaps]
+    for draft in aligned.tables(lines, running, rules.horizontal):
+        _put(draft, angle, page)
+    for grid in single:
+        if draft := _read(grid, angle, page):
+            _put(draft, angle, page)
+
+
+def _read(grid: Grid, angle: int, page: Page) -> Draft | None:
+    draft = grid.table(list(_phrases_on(grid.edges, angle, page)))
+    return draft if draft and lookalikes.is_ruled_table(draft) else None
+
+
+def _phrases_on(edges: Edges, angle: int, page: Page) -> Iterator[Phrase]:
+    """Those at its height. A title that is turned, and a form's value, are each in the cell where they start."""
+    for line in page.running + page.lines:
+        if line.table or line.angle % 90:
+            continue
+        if line.angle == angle:
+            if edges.top < (line.top + line.bottom) / 2 < edges.bottom and line.left < edges.right:
+                yield from phrases(line)
+        else:
+            for phrase in phrases(line):
+                box = _turned(Edges(phrase.left, phrase.top, phrase.right, phrase.bottom), line.angle, angle, page)
+                phrase.left, phrase.top, phrase.right, phrase.bottom = box
+                if edges.top < phrase.middle < edges.bottom:
+                    yield phrase
+    for value in map(whole, [] if angle else page.fields):
+        value.left = value.right = value.left + THIN
+        if edges.top < value.middle < edges.bottom:
+            yield value
+
+
+def _turned(box: Edges, source: int, target: int, page: Page) -> Edges:
+    """From the frame of text at one angle to that of text at another."""
+    width, height = (page.height, page.width) if source % 180 else (page.width, page.height)
+    for _ in range((target - source) % 360 // 90):
+        box = Edges(box.top, width - box.right, box.bottom, width - box.left)
+        width, height = height, width
+    return box
+
+
+def _put(draft: Draft, angle: int, page: Page) -> None:
+    """A table that is mostly running lines is a boxed page header, and is left out with them."""
+    taken: defaultdict[Line, list[Phrase]] = defaultdict(list)
+    for phrase in flat([draft.typed_rules, *(cell for row in draft.rows for cell in row)]):
+        taken[phrase.line].append(phrase)
+    own = [line for line in page.lines if line in taken]
+    if len(own) <= sum(line in taken for line in page.running) or not own:
+        return
+    table = Table(
+        [[_lines(cell) for cell in row] for row in draft.rows], *draft.edges, draft.margins, draft.header_rows
+    )
+    lines = []
+    for line in page.lines:
+        if line is own[0]:
+            lines.append(Line("", *draft.edges, line.style, angle, table=table))
+        lines += _rest(line, taken[line]) if line in taken else [line]
+    page.lines = lines
+    page.running = [line for line in page.running if line not in taken]
+    page.fields = [value for value in page.fields if value not in taken]
+
+
+def _lines(cell: Cell) -> list[Line]:
+    """Phrases that follow one another in a line are one piece of it."""
+    pieces: list[tuple[Line, int, int]] = []
+    for phrase in cell:
+        follows = pieces and pieces[-1][0] is phrase.line and pieces[-1][2] == phrase.first
+        pieces.append((phrase.line, pieces.pop()[1] if follows else phrase.first, phrase.end))
+    return [line.part(first, end) if first or end <= line.text.count(" ") else line for line, first, end in pieces]
+
+
+def _rest(line: Line, taken: list[Phrase]) -> list[Line]:
+    """The pieces of a line that are beside a table."""
+    taken = sorted(taken, key=lambda phrase: phrase.first)
+    starts, ends = (
+        [0, *(phrase.end for phrase in taken)],
+        [*(phrase.first for phrase in taken), line.text.count(" ") + 1],
+    )
+    return [line.part(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
