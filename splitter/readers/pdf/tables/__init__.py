@@ -11,7 +11,7 @@ from splitter.readers.pdf.model import THIN, Edges, Line, Page, Table
 from splitter.readers.pdf.tables import aligned, lookalikes, rulings
 from splitter.readers.pdf.tables.draft import Draft
 from splitter.readers.pdf.tables.grid import Grid
-from splitter.readers.pdf.tables.phrases import Cell, Phrase, flat, phrases, whole
+from splitter.readers.pdf.tables.phrases import Cell, Phrase, phrases, whole
 
 TURNED = 10  # lines that are turned one way: fewer are labels
 
@@ -30,16 +30,15 @@ def _place_at(angle: int, page: Page) -> None:
     for grid in sorted(map(Grid, rulings.grids(rules)), key=lambda grid: grid.edges.right - grid.edges.left):
         if draft := _read(grid, angle, page):
             if len(draft.rows) > 1:
-                _put(draft, angle, page)
+                _put([draft], angle, page)
             else:
                 single.append(grid)
     lines = [line for line in page.lines if line.angle == angle]
     running = [line for line in page.running if line.angle == angle and line.gaps]
-    for draft in aligned.tables(lines, running, rules.horizontal):
-        _put(draft, angle, page)
+    _put(list(aligned.tables(lines, running, rules.horizontal)), angle, page)
     for grid in single:
         if draft := _read(grid, angle, page):
-            _put(draft, angle, page)
+            _put([draft], angle, page)
 
 
 def _read(grid: Grid, angle: int, page: Page) -> Draft | None:
@@ -76,25 +75,27 @@ def _turned(box: Edges, source: int, target: int, page: Page) -> Edges:
     return box
 
 
-def _put(draft: Draft, angle: int, page: Page) -> None:
+def _put(drafts: list[Draft], angle: int, page: Page) -> None:
     """A table that is mostly running lines is a boxed page header, and is left out with them."""
     taken: defaultdict[Line, list[Phrase]] = defaultdict(list)
-    for phrase in flat([draft.typed_rules, *(cell for row in draft.rows for cell in row)]):
-        taken[phrase.line].append(phrase)
-    own = [line for line in page.lines if line in taken]
-    if len(own) <= sum(line in taken for line in page.running) or not own:
-        return
-    table = Table(
-        [[_lines(cell) for cell in row] for row in draft.rows], *draft.edges, draft.margins, draft.header_rows
-    )
-    lines = []
-    for line in page.lines:
-        if line is own[0]:
-            lines.append(Line("", *draft.edges, line.style, angle, table=table))
-        lines += _rest(line, taken[line]) if line in taken else [line]
-    page.lines = lines
-    page.running = [line for line in page.running if line not in taken]
-    page.fields = [value for value in page.fields if value not in taken]
+    stand_ins: defaultdict[Line, list[Line]] = defaultdict(list)  # before the first line of each table
+    for draft in drafts:
+        held = {phrase.line for phrase in draft.phrases}
+        own = [line for line in page.lines if line in held]
+        if len(own) > len(held.intersection(page.running)):
+            cells = [[_lines(cell) for cell in row] for row in draft.rows]
+            table = Table(cells, *draft.edges, draft.margins, draft.header_rows)
+            stand_ins[own[0]].append(Line("", *draft.edges, own[0].style, angle, table=table))
+            for phrase in draft.phrases:
+                taken[phrase.line].append(phrase)
+    if taken:
+        page.lines = [
+            piece
+            for line in page.lines
+            for piece in (stand_ins[line] + _rest(line, taken[line]) if line in taken else [line])
+        ]
+        page.running = [piece for line in page.running for piece in _rest(line, taken[line])]
+        page.fields = [value for value in page.fields if value not in taken]
 
 
 def _lines(cell: Cell) -> list[Line]:

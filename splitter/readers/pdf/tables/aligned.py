@@ -34,7 +34,7 @@ def tables(lines: list[Line], running: list[Line], drawn: list[Rule]) -> Iterato
             found = list(flat(map(phrases, stretch + running)))
             for draft in _search(found, rules, MAX_CUTS) if len(found) <= MAX_PHRASES else ():
                 draft.typed_rules = [dashes for dashes in flat(typed.values()) if _is_on(dashes, draft.edges)]
-                taken = {phrase.line for row in draft.rows for phrase in flat(row)}
+                taken = {phrase.line for phrase in draft.phrases}
                 running = [line for line in running if line not in taken]
                 yield draft
 
@@ -116,8 +116,9 @@ class _Candidate:
             if len(self._columns.span(level[0])) > 1:
                 break
             *ended, row = rows.gathered([row, self._columns.row(level)], self._columns.widths)
+            figure = level[0].is_figure and any(level[0].lines_up(other, 0.8) for other in above[1:])
             outside = self._is_ruled(above, level) or (ended and blank(above, level) > NEAR)
-            if (outside and not self._is_in_rung(level)) or (ended and not self._is_ruled_below(level)):
+            if (outside and not self._is_in_rung(level)) or (ended and not (figure or self._is_ruled_below(level))):
                 break
             last += 1
         return block[first : last + 1]

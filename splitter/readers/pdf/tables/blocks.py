@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from splitter.readers.pdf.marks import LABEL
 from splitter.readers.pdf.model import Line
@@ -78,10 +79,12 @@ def _is_cell(lines: list[Line], start: int, end: int, rules: Horizontals) -> boo
         return max(line.width for line in lines[start:end]) < 0.85 * (rung.end - rung.start)
     if end - start > CELL_LINES:
         return False
-    before, after = lines[max(0, start - 1)], lines[min(end, len(lines) - 1)]
+    before = lines[max(0, start - 1)]
     if before.left < first.left - 4 * em and (before.gaps or before.right < first.left):
         return first.top - 1.6 * em < before.top < last.bottom
-    return after.left > first.right and first.top - em < after.top < last.bottom
+    after = lines[end : end + CELL_LINES]
+    beside = list(takewhile(lambda line: line.left > first.right and first.top - em < line.top < last.bottom, after))
+    return bool(beside) and sum(bool(line.gaps) for line in beside) <= 1  # more would be rows of their own
 
 
 def _is_far(above: Level, below: Level, rules: Horizontals) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from splitter.readers.pdf.model import Edges
-from splitter.readers.pdf.tables.phrases import Phrase, Row
+from splitter.readers.pdf.tables.phrases import Phrase, Row, flat
 
 
 @dataclass(slots=True)
@@ -14,3 +14,7 @@ class Draft:
     margins: list[float]
     header_rows: int = 1
     typed_rules: Sequence[Phrase] = ()  # rows of dashes, which the table stands in for too
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        return [*self.typed_rules, *flat(cell for row in self.rows for cell in row)]

@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.model import THIN, Edges
 from splitter.readers.pdf.tables import rows
+from splitter.readers.pdf.tables.blocks import is_caption
 from splitter.readers.pdf.tables.columns import Columns
 from splitter.readers.pdf.tables.draft import Draft
 from splitter.readers.pdf.tables.phrases import Cell, Phrase, Row, flat, levels
@@ -29,30 +30,44 @@ class Grid:
 
     def table(self, found: list[Phrase]) -> Draft | None:
         """A merged cell's text stands once, at its top left. None if the rules do not make cells of the phrases."""
-        across, down = self._across, self._down
-        if len(down) < 2 or len(across) * len(down) > MAX_CELLS:
+        down = self._down
+        if len(down) < 2 or len(self._across) * len(down) > MAX_CELLS:
             return None
         found = [part for phrase in found for part in self._cut(phrase) if 0 <= down.find(part.centre) < len(down)]
         if not found or sum(map(self._crosses_rule, found)) > CROSSED * len(found):
             return None
         self._add_columns(found)
-        cells: defaultdict[Place, list[Phrase]] = defaultdict(list)
-        for phrase in found:
-            cells[self._place(phrase)].append(phrase)
-        owners = self._owners(self._tops(cells), self._lefts(cells))
-        bands: list[Row] = [[[] for _ in range(len(down))] for _ in range(len(across))]
+        if len(self._across) * len(down) > MAX_CELLS:
+            return None
+        owners = self._owners(found)
+        bands = self._bands(found, owners)
+        if sum(bool(cell) for band in bands for cell in band) < FILLED * len(set(owners.values())):
+            return None
+        return self._draft(bands, owners)
+
+    def _bands(self, found: list[Phrase], owners: dict[Place, Place]) -> list[Row]:
+        """What stands between each two horizontal rules."""
+        bands: list[Row] = [[[] for _ in range(len(self._down))] for _ in range(len(self._across))]
         for phrase in found:
             row, column = owners[self._place(phrase)]
             bands[row][column].append(phrase)
-        bands = [[_in_order(cell) for cell in band] for band in bands]
-        if sum(bool(cell) for band in bands for cell in band) < FILLED * len(set(owners.values())):
+        return [[_in_order(cell) for cell in band] for band in bands]
+
+    def _draft(self, bands: list[Row], owners: dict[Place, Place]) -> Draft | None:
+        """Without a caption or a note that is inside the frame, nor the slits between double rules."""
+        first, end = _is_caption(bands[0]), len(bands) - _is_caption(bands[-1])
+        heights, sides = self._across.edges, self._down.edges
+        widths = [right - left - 2 * THIN for left, right in pairwise(sides)]
+        total = sum(len(cell) for band in bands for cell in band)
+        split = [row for band in bands[first:end] if any(band) for row in _unruled_rows(band, widths, total)]
+        if not split:
             return None
-        widths = [right - left - 2 * THIN for left, right in pairwise(down.edges)]
-        split = [row for band in bands if any(band) for row in _unruled_rows(band, widths, len(found))]
         used = [column for column, width in enumerate(widths) if width > 2 * THIN or any(row[column] for row in split)]
-        margins = [down.edges[column + 1] - THIN for column in used]
         return Draft(
-            [[row[column] for column in used] for row in split], self.edges, margins, _header_rows(bands, owners)
+            [[row[column] for column in used] for row in split],
+            self.edges._replace(top=heights[first], bottom=heights[end]),
+            [sides[column + 1] - THIN for column in used],
+            _header_rows(bands, first, owners),
         )
 
     def _place(self, phrase: Phrase) -> Place:
@@ -114,8 +129,12 @@ class Grid:
                 tops.update((row, column) for row in undrawn)
         return tops
 
-    def _owners(self, tops: set[Place], lefts: set[Place]) -> dict[Place, Place]:
+    def _owners(self, found: list[Phrase]) -> dict[Place, Place]:
         """For each cell, the top left one of those that it is merged with."""
+        cells: defaultdict[Place, Cell] = defaultdict(list)
+        for phrase in found:
+            cells[self._place(phrase)].append(phrase)
+        tops, lefts = self._tops(cells), self._lefts(cells)
         owners: dict[Place, Place] = {}
         for place in product(range(len(self._across)), range(len(self._down))):
             row, column = place
@@ -181,6 +200,10 @@ def _side_by_side(before: Cell, after: Cell) -> int:
     return min(len(before), len(after), sum(len(level) > 1 for level in levels(before + after)))
 
 
+def _is_caption(band: Row) -> bool:
+    return bool(band[0]) and not any(band[1:]) and is_caption(band[0][:1])
+
+
 def _is_entry(phrase: Phrase) -> bool:
     return phrase.text[0].isupper() or phrase.is_figure
 
@@ -200,10 +223,10 @@ def _unruled_rows(band: Row, widths: list[float], total: int) -> list[Row]:
     return split if stacked or complete >= max(SEVERAL, 0.8 * len(split)) else [band]
 
 
-def _header_rows(bands: list[Row], owners: dict[Place, Place]) -> int:
+def _header_rows(bands: list[Row], first: int, owners: dict[Place, Place]) -> int:
     """A cell that spans columns is a title, or heads those in the next row, which is then part of the header too."""
     count = 1
-    for row, (band, below) in enumerate(pairwise(bands[:SEVERAL])):
+    for row, (band, below) in enumerate(pairwise(bands[first : first + SEVERAL]), first):
         spanned = [column for column in range(1, len(band)) if owners[row, column] == owners[row, column - 1]]
         if not any(band) or not any(below[column] for column in spanned) or not rows.is_titles(below):
             break

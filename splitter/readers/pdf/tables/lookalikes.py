@@ -46,7 +46,8 @@ def is_aligned_table(draft: Draft, rules: int) -> bool:
     if any(_SIGNATURE.search(text) for row in texts for text in row):
         return False
     columns = [[text for text in column if text] for column in zip(*rows, strict=True)]
-    if any(2 * sum(map(_is_amount, column)) >= len(column) > 0 for column in columns[1:]):
+    body = rows[draft.header_rows :] or rows
+    if any(2 * sum(map(_is_amount, filter(None, column))) > len(body) for column in list(zip(*body, strict=True))[1:]):
         return True
     return not _is_form(rows) and (rules >= RULED or not _is_prose(draft.rows, columns))
 
@@ -122,7 +123,9 @@ def _is_prose(rows: list[Row], columns: Texts) -> bool:
         return False
     gaps = [(b[0].left - a[0].right) / a[0].em for row in rows for a, b in pairwise(filter(None, row))]
     cells = [text for column in columns for text in column]
-    if median(gaps) < 2 and 3 * sum(text[0].islower() for text in cells) > len(cells):
+    if (median(gaps) < 2 or sum(map(len, cells)) > SHORT * len(cells)) and 3 * sum(
+        text[0].islower() for text in cells
+    ) > len(cells):
         return True
     return len(columns) == 2 and (len(columns[0]) < 4 or short < 2)
 
