@@ -28,9 +28,9 @@ def document(pages: list[Page], format: str, progress: Callable[[float], None]) 
         page.lines = strays.gather(page.lines)
     margins.strip(pages)
     joiner = Joiner(line.text for page in pages for line in page.lines)
-    laid_out = []
+    laid_out: list[list[Block]] = []
     for page in pages:
-        laid_out.append(_blocks(page))
+        laid_out.append(_blocks(page, laid_out[-1][-1] if laid_out and laid_out[-1] else None))
         progress(len(laid_out) / len(pages))
     headings.mark(laid_out, body_style(line for page in pages for line in page.lines))
 
@@ -42,9 +42,9 @@ def document(pages: list[Page], format: str, progress: Callable[[float], None]) 
     return found
 
 
-def _blocks(page: Page) -> list[Block]:
+def _blocks(page: Page, before: Block | None) -> list[Block]:
     """The page's paragraphs and tables, in reading order."""
-    tables.place(page)
+    tables.place(page, before)
     fields.place(page)
     runs = order.runs(page.lines)
     outline.mark([line for run in runs for line in run], page.bookmarks)

@@ -7,7 +7,7 @@ more than alignment does.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from splitter.readers.pdf.model import THIN, Edges, Line, Page, Table
+from splitter.readers.pdf.model import THIN, Block, Edges, Line, Page, Table
 from splitter.readers.pdf.tables import aligned, lookalikes, rulings
 from splitter.readers.pdf.tables.draft import Draft
 from splitter.readers.pdf.tables.grid import Grid
@@ -16,19 +16,19 @@ from splitter.readers.pdf.tables.phrases import Cell, Phrase, phrases, whole
 TURNED = 10  # lines that are turned one way: fewer are labels
 
 
-def place(page: Page) -> None:
-    """One line then stands in for each table."""
+def place(page: Page, before: Block | None) -> None:
+    """One line then stands in for each table. `before` is the last block of the page before."""
     counts = Counter(line.angle for line in page.lines if line.angle % 90 == 0)
     for rank, (angle, count) in enumerate(counts.most_common()):
         if not rank or not angle or count >= TURNED:
-            _place_at(angle, page)
+            _place_at(angle, page, before if isinstance(before, Table) else None)
 
 
-def _place_at(angle: int, page: Page) -> None:
+def _place_at(angle: int, page: Page, before: Table | None) -> None:
     rules = rulings.rules([_turned(rule, 0, angle, page) for rule in page.rules] if angle else page.rules)
     single = []  # a grid of one row may be the header of a table whose other rows have no rules
     for grid in sorted(map(Grid, rulings.grids(rules)), key=lambda grid: grid.edges.right - grid.edges.left):
-        if draft := _read(grid, angle, page):
+        if draft := _read(grid, angle, page, before):
             if len(draft.rows) > 1:
                 _put([draft], angle, page)
             else:
@@ -37,13 +37,19 @@ def _place_at(angle: int, page: Page) -> None:
     running = [line for line in page.running if line.angle == angle and line.gaps]
     _put(list(aligned.tables(lines, running, rules.horizontal)), angle, page)
     for grid in single:
-        if draft := _read(grid, angle, page):
+        if draft := _read(grid, angle, page, before):
             _put([draft], angle, page)
 
 
-def _read(grid: Grid, angle: int, page: Page) -> Draft | None:
+def _read(grid: Grid, angle: int, page: Page, before: Table | None) -> Draft | None:
+    """The rest of a row from the page before may be all that a grid holds, and so look like a frame."""
     draft = grid.table(list(_phrases_on(grid.edges, angle, page)))
-    return draft if draft and lookalikes.is_ruled_table(draft) else None
+    if draft is None or lookalikes.is_ruled_table(draft):
+        return draft
+    if before is None or len(before.margins) != len(draft.margins):
+        return None
+    shifts = [margin - other for margin, other in zip(draft.margins, before.margins, strict=True)]
+    return draft if max(shifts) - min(shifts) < THIN else None
 
 
 def _phrases_on(edges: Edges, angle: int, page: Page) -> Iterator[Phrase]:

@@ -41,7 +41,7 @@ class Grid:
             return None
         owners = self._owners(found)
         bands = self._bands(found, owners)
-        if sum(bool(cell) for band in bands for cell in band) < FILLED * len(set(owners.values())):
+        if sum(bool(cell) for band in bands for cell in band) < FILLED * len(set(owners.values())) and len(bands) > 1:
             return None
         return self._draft(bands, owners)
 

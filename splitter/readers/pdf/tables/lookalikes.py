@@ -29,7 +29,9 @@ def is_ruled_table(draft: Draft) -> bool:
     """Whether a grid is more than a frame that lays the page out, or the lines of a chart."""
     texts = _texts(draft)
     lengths = [[len(text) for text in row if text] for row in texts]
-    if all(len(row) == 1 for row in lengths) or (len(texts) <= BANDS and max(map(max, lengths)) > PAGE_CELL):
+    headed = len(lengths[0]) > 1 and max(lengths[0]) <= SHORT
+    columns = len(texts) <= BANDS and max(map(max, lengths)) > PAGE_CELL and not headed
+    if columns or all(len(row) == 1 for row in lengths):
         return False
     return not _is_scale(" ".join(texts[-1]).split()) or not _is_ragged(draft.rows)
 

@@ -39,7 +39,7 @@ def test_a_caption_and_notes_stay_outside():
     """)
     caption, found, *notes = blocks(page)
     assert (caption, found) == ("Table 2. Fruit that was sold", SOLD_ROWS)
-    assert " ".join(notes).split() == "a Counted at the gate of the farm. Source: the weigh house.".split()
+    assert " ".join(notes).replace("\n", " ") == "a Counted at the gate of the farm. Source: the weigh house."
 
 
 def test_titles_wrap_and_span_columns():
