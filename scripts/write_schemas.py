@@ -33,9 +33,9 @@ class Message(NamedTuple):
 
 
 MESSAGES = [
-    Message("submit", messages.Submit, SUBMIT, "A business asks for a document to be split."),
+    Message("submit", messages.Submit, SUBMIT, "A business asks for a job."),
     Message("cancel", messages.Address, CANCEL, "A business withdraws a job."),
-    Message("callback", messages.Callback, CALLBACK, "A converter answers for a suspended job."),
+    Message("callback", messages.Callback, CALLBACK, "A converter, or whoever a handler asked, answers a job."),
     Message("result", ResultPart, "result.{business}", "One part of a job's result, sent at least once."),
     Message("progress", Progress, "progress.{business}", "How far a job has come, if it asked to be told."),
 ]
@@ -43,7 +43,7 @@ MESSAGES = [
 # What the models check in code, where pydantic cannot see it.
 EXACTLY_ONE_OF: dict[type[BaseModel], dict[str, str]] = {
     messages.Source: {"text": "string", "base64": "string", "url": "string"},
-    messages.Callback: {"text": "string", "pages": "array", "error": "string"},
+    messages.Answer: {"text": "string", "pages": "array", "error": "string"},
 }
 
 
@@ -73,13 +73,13 @@ def options_schema() -> JsonSchemaValue:
 
 def or_null(field: JsonSchemaValue) -> JsonSchemaValue:
     """In what the service is sent, null stands for absent."""
-    if {"type": "null"} in field.get("anyOf", ()):
+    if {"type": "null"} in field.get("anyOf", ()) or field.keys() <= {"default", "description"}:  # or it takes anything
         return field
     return field | {"type": [field["type"], "null"]} if "type" in field else {"anyOf": [field, {"type": "null"}]}
 
 
-def json_schema(message: Message) -> dict[str, Any]:
-    return {"$schema": Generator.schema_dialect} | message.model.model_json_schema(schema_generator=Generator)
+def json_schema(model: type[BaseModel]) -> dict[str, Any]:
+    return {"$schema": Generator.schema_dialect} | model.model_json_schema(schema_generator=Generator)
 
 
 def channel(message: Message) -> dict[str, Any]:
@@ -117,7 +117,8 @@ def asyncapi() -> dict[str, Any]:
 
 def files() -> dict[str, str]:
     """The content of each, by name."""
-    documents = {f"{message.name}.json": json_schema(message) for message in MESSAGES} | {"asyncapi.json": asyncapi()}
+    documents = {f"{message.name}.json": json_schema(message.model) for message in MESSAGES}
+    documents |= {"answer.json": json_schema(messages.Answer), "asyncapi.json": asyncapi()}
     return {name: json.dumps(document, indent=2) + "\n" for name, document in documents.items()}
 
 

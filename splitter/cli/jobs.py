@@ -9,9 +9,9 @@ import orjson
 from splitter.cli.errors import CommandError
 from splitter.cli.operating import a_job_id, a_limit, a_name, add_action, with_database
 from splitter.cli.tables import one_line, print_json, print_line, print_table
-from splitter.jobs.job import Status
+from splitter.jobs.job import Event, Status
 from splitter.store.database import Database
-from splitter.store.operators import diagnosis, history, interventions, listing
+from splitter.store.operators import diagnosis, history, interventions, listing, timeline
 from splitter.store.operators.history import History, NoSuchJobError
 from splitter.store.operators.interventions import WrongStatusError
 
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument("--limit", type=a_limit, default=100, metavar="N", help="at most N (default: %(default)s)")
     action.set_defaults(act=_list)
     for name, act, summary in (
-        ("show", _show, "say why a job is where it is, with its times and failed attempts"),
+        ("show", _show, "say why a job is where it is, with its history and failed attempts"),
         ("retry", _retry, "run a failed or cancelled job afresh, or end a job's wait for its retry"),
         ("cancel", _cancel, "cancel a job that has not ended"),
     ):
@@ -67,6 +67,9 @@ async def _show(database: Database, arguments: argparse.Namespace) -> None:
     print_line(diagnosis.diagnose(found))
     print_line()
     print_table((label, value) for label, value in _facts(found) if value is not None)
+    if found.timeline:
+        print_line()
+        print_table([["AT", "REVISION", "WHAT HAPPENED"], *([e.at, e.revision, _tell(e)] for e in found.timeline)])
     if found.failures:
         print_line()
         columns = "revision", "attempt", "started_at", "failed_at", "instance", "code", "message"
@@ -91,12 +94,22 @@ def _confirm(arguments: argparse.Namespace, status: Status, outcome: str) -> Non
         print_line(f"The job {arguments.job_id} of {arguments.business} {outcome}.")
 
 
+def _tell(entry: timeline.Entry) -> str:
+    said = entry.event.replace("_", " ")
+    if entry.event == Event.ADVANCED:
+        return f"went on to step {entry.step + 1}, {entry.task_type}"
+    if entry.code:
+        return f"attempt {entry.attempt} failed with {entry.code}"
+    return f"{said} {entry.times:,} times, over {diagnosis.span(entry.at, entry.last_at)}" if entry.times > 1 else said
+
+
 def _facts(found: History) -> Iterator[tuple[str, object]]:
     job = found.job
     yield from (("Business", job.business), ("Job", job.job_id), ("Status", job.status))
     if not (request := found.request):
         yield "Cancel came", job.finished_at
         return
+    yield "Steps", ", ".join(request.steps) if len(request.steps) > 1 else None
     yield from (("Task type", job.task_type), ("Priority", job.priority), ("Rule", request.rule))
     yield from (("Source", request.source), ("Metadata", orjson.dumps(request.metadata).decode()))
     yield from (("Trace", request.traceparent), ("Revision", job.revision), ("Attempts", job.attempts))

@@ -9,6 +9,7 @@ from splitter.service import logs
 from splitter.service.process import serve
 from splitter.settings import SettingError, Settings, load
 from splitter.store.schema import MigrationError
+from splitter.workers.parent import HandlerImportError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,5 +24,5 @@ def run(arguments: argparse.Namespace) -> None:
         settings = load(Settings)
         logs.configure(settings.log_format, settings.log_level)
         uvloop.run(serve(settings))
-    except (SettingError, MigrationError) as error:
+    except (SettingError, HandlerImportError, MigrationError) as error:
         raise CommandError(str(error)) from None

@@ -21,7 +21,7 @@ _TOO_LARGE = (
     "put the document where the service may read it, and submit its URL"
 )
 
-Source = Mapping[str, str | None] | Path
+Source = Mapping[str, str | None] | Path | None  # None for a job in which no step splits
 
 _EVENT: TypeAdapter[ResultPart | Progress] = TypeAdapter(Annotated[ResultPart | Progress, Field(discriminator="type")])
 
@@ -34,6 +34,8 @@ class JobFields(TypedDict, total=False):
     rule: str | None
     options: dict[str, Any] | None
     task_type: str | None
+    input: Any
+    then: list[dict[str, Any]] | None
     priority: int | None
     progress: bool | None
     include_text: bool | None
@@ -54,10 +56,11 @@ def check_business(business: str) -> None:
     encode(Address, {"business": business, "job_id": "any"})
 
 
-def encode_job(business: str, job_id: str, source: Mapping[str, str | None], fields: JobFields) -> bytes:
-    if not isinstance(source, Mapping):
+def encode_job(business: str, job_id: str, source: Mapping[str, str | None] | None, fields: JobFields) -> bytes:
+    if not isinstance(source, Mapping | None):
         raise ValueError('source: must be a Path, or a mapping such as {"text": ...} or {"url": ...}')
-    return encode(Submit, {"business": business, "job_id": job_id, "source": dict(source), **fields})
+    sent = None if source is None else dict(source)
+    return encode(Submit, {"business": business, "job_id": job_id, "source": sent, **fields})
 
 
 def encode(kind: type[BaseModel], message: dict[str, Any]) -> bytes:
@@ -67,7 +70,7 @@ def encode(kind: type[BaseModel], message: dict[str, Any]) -> bytes:
     except ValidationError as error:
         raise ValueError(explain(error)) from None
     except TypeError as error:
-        raise ValueError(f"options and metadata must be JSON: {error}") from None
+        raise ValueError(f"options, metadata and inputs must be JSON: {error}") from None
     if len(body) > MAX_MESSAGE_BYTES:
         raise ValueError(_TOO_LARGE)
     return body

@@ -78,6 +78,8 @@ class Problem(_Value):
     """For programs. Later releases may add codes."""
     message: str
     """For people."""
+    task_type: str | None = None
+    """In a job's failure: the step that failed."""
 
 
 class _Event(_Value):
@@ -110,8 +112,10 @@ class Result(_Event):
     """With the option `previous`: those of its ids that no chunk has now."""
     text: str | None
     """The document text, if the job set `include_text`."""
+    output: Any = None
+    """What the job's last handler returned, if it has one besides a split. Only the first part has it."""
     document: DocumentInfo | None
-    """Null unless the job succeeded."""
+    """Null unless the job succeeded with a split."""
     warnings: list[Problem]
     """What the result lacks, such as scanned pages."""
     error: Problem | None
@@ -137,6 +141,6 @@ class Progress(_Event):
     attempt: int = Field(ge=0)
     """Which attempt is working."""
     stage: str = Field(examples=[stage.value for stage in Stage])
-    """What the job is doing. Later releases may add stages."""
+    """What a split is doing, or the task type of another step. Later releases may add stages."""
     percent: int = Field(ge=0, le=100)
-    """Of the whole attempt."""
+    """Of the present step."""

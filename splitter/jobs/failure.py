@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+MAX_CODE_LENGTH = 64
 MAX_MESSAGE_LENGTH = 2000
 MAX_BACK_OFF_S = 300
 MAX_RETRY_AFTER_S = 3600  # a server may ask for more patience than our own back-off has, but not for days
@@ -22,8 +23,13 @@ class Failure:
     retry_after_s: float | None = None  # the wait that the other side asked for
 
     def __post_init__(self) -> None:
-        # A message may quote its sender, and PostgreSQL stores neither NUL nor a lone surrogate.
-        self.message = self.message[:MAX_MESSAGE_LENGTH].replace("\0", " ").encode(errors="replace").decode()
+        self.code = _storable(self.code, MAX_CODE_LENGTH)
+        self.message = _storable(self.message, MAX_MESSAGE_LENGTH)
+
+
+def _storable(said: object, length: int) -> str:
+    """A handler may say anything, and PostgreSQL stores neither NUL nor a lone surrogate."""
+    return str(said)[:length].replace("\0", " ").encode(errors="replace").decode()
 
 
 def back_off(earlier_tries: int, retry_after_s: float | None = None) -> float:

@@ -1,11 +1,12 @@
 """A job: on its way into the database, and as it stands there."""
 
 import json
-import re
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any
 from uuid import UUID
+
+from pydantic import TypeAdapter
 
 from splitter.jobs.encoding import compact
 from splitter.jobs.results import Envelope
@@ -21,6 +22,19 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
+class Event(StrEnum):
+    """What a job's history records."""
+
+    ADVANCED = "advanced"  # a step ended, and the next began to wait
+    SUSPENDED = "suspended"
+    ANSWERED = "answered"
+    SNOOZED = "snoozed"
+    HANDED_BACK = "handed_back"
+    REQUEUED = "requeued"  # by an operator
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
 LIVE = (Status.WAIT, Status.RUNNING, Status.SUSPENDED, Status.RETRY_WAIT)
 ENDED = (Status.SUCCEEDED, Status.FAILED, Status.CANCELLED)
 
@@ -29,10 +43,13 @@ Run = tuple[int, int]  # a job's id and run number, which name one claim of it
 
 @dataclass(frozen=True)
 class JobSpec:
-    """What a job was accepted with, its source aside. It is stored as JSON, so a new field needs a default."""
+    """What a job was accepted with, its payload aside.
+
+    It is stored as JSON. The first release can read no field after `traceparent`, so those are left out unless used.
+    """
 
     rule: str
-    plan: Any  # the rule as it read at intake, with the job's options
+    plan: Any  # what a handler prepared: for a split, the rule as it read at intake, with the job's options
     include_text: bool
     progress: bool
     timeout_s: float
@@ -40,13 +57,23 @@ class JobSpec:
     metadata: str  # compact JSON
     correlation_id: str | None
     traceparent: str | None
+    then: tuple[str, ...] = ()  # the task types of the steps after the first
 
     def encode(self) -> bytes:
-        return compact(vars(self))
+        return compact({name: value for name, value in vars(self).items() if value or name in _ALWAYS_STORED})
 
-    @classmethod
-    def decode(cls, stored: bytes) -> Self:
-        return cls(**json.loads(stored))
+    @staticmethod
+    def decode(stored: bytes) -> "JobSpec":
+        """Ignores what a later release has added. What makes no sense is `UNREADABLE_SPEC`, whose job fails alone."""
+        try:
+            return _SPEC.validate_python(json.loads(stored))
+        except (ValueError, RecursionError):
+            return UNREADABLE_SPEC
+
+
+_SPEC = TypeAdapter(JobSpec)
+_ALWAYS_STORED = {field.name for field in fields(JobSpec) if field.default is MISSING}
+UNREADABLE_SPEC = JobSpec("", None, False, False, 1, 0, "{}", None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +85,7 @@ class NewJob:
     fingerprint: bytes  # equal for two submits that must give the same result
     spec: JobSpec
     source: bytes  # the message's `source`, as JSON
+    inputs: bytes | None = None  # as in a `Payload`
 
 
 @dataclass(slots=True)
@@ -65,7 +93,7 @@ class Job:
     id: int
     business: str
     job_id: str
-    task_type: str
+    task_type: str  # of its present step
     status: Status
     priority: int
     revision: int
@@ -73,25 +101,26 @@ class Job:
     attempts: int
     failures: int
     secret: UUID
-    answered: bool  # by the converter
+    answered: bool  # its latest suspension was
     spec: JobSpec
-    outages: int = 0  # the failures in which a source or the converter was unavailable
+    outages: int = 0  # the failures of this step in which another server was unavailable
+    step: int = 0
+    earlier_failures: int = 0  # those of the steps before this one
+    suspension: int = 0  # the number of its latest one, or of the first if this step has had none
 
     @property
     def current_run(self) -> Run:
         return self.id, self.run
 
     @property
-    def token(self) -> str:
-        """For the converter. The id finds the row with no index of tokens; the secret cannot be guessed."""
-        return f"{self.secret.hex}{self.id:x}"
+    def step_failures(self) -> int:
+        return self.failures - self.earlier_failures
+
+    @property
+    def next_suspension(self) -> int:
+        """One that was not answered is made again under its number, and so under its token."""
+        return self.suspension + self.answered
 
     @property
     def envelope(self) -> Envelope:
         return Envelope(self.business, self.job_id, self.revision, self.attempts, self.spec.metadata)
-
-
-def parse_token(token: str) -> tuple[int, UUID] | None:
-    """The id and the secret, if this has the shape of a token."""
-    match = re.fullmatch(r"([0-9a-f]{32})([0-9a-f]{1,15})", token)
-    return (int(match[2], 16), UUID(match[1])) if match else None

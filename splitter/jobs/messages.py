@@ -2,11 +2,13 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from splitter.jobs.encoding import compact
 
 MAX_METADATA_BYTES = 16 * 2**10
+MAX_INPUT_BYTES = 2**20
+MAX_NEXT_STEPS = 8
 MAX_PRIORITY = 9
 _MAX_FIELDS = 100  # an error for each of a million unknown fields would take gigabytes
 
@@ -66,18 +68,42 @@ class Source(_Message):
         return self
 
 
+def _fits_as_input(value: object) -> object:
+    _encode_within(value, MAX_INPUT_BYTES)
+    return value
+
+
+Input = Annotated[Any, AfterValidator(_fits_as_input)]
+
+
+class NextStep(_Message):
+    """A step after the first."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    task_type: str
+    """The lane that it waits in, and the handler that runs it."""
+    input: Input = None
+    """For its handler. At most 1 MiB as compact JSON."""
+
+
 class Submit(Address):
     """A job. A null field counts as absent."""
 
     model_config = ConfigDict(extra="forbid")
 
-    source: Source
+    source: Source | None = None
+    """Required if a step splits."""
     rule: str = "auto"
     """The name of a rule."""
     options: dict[str, Any] = Field(default_factory=dict)
     """Overrides the rule's own options."""
     task_type: str = "split"
-    """The lane whose slots the job uses."""
+    """The lane whose slots the first step uses. It runs the handler of its name, and splits if there is none."""
+    input: Input = None
+    """For the first step's handler. At most 1 MiB as compact JSON."""
+    then: list[NextStep] = Field(default_factory=list, max_length=MAX_NEXT_STEPS, fail_fast=True)
+    """The steps that follow, in order."""
     priority: int = Field(default=5, ge=0, le=MAX_PRIORITY)
     """Higher runs first."""
     progress: bool = False
@@ -85,9 +111,9 @@ class Submit(Address):
     include_text: bool = False
     """Send the document text, which offsets index, with the result."""
     timeout_s: float = Field(default=300, gt=0, allow_inf_nan=False)
-    """How long one attempt may work."""
+    """How long one run of a step may work."""
     max_retries: Annotated[int, Field(ge=0)] | None = None
-    """Retries after the first attempt: by default 3, or 15 for an unavailable source or converter."""
+    """Retries of each step: by default 3, or 15 for an unavailable source or converter."""
     metadata: dict[str, Any] = Field(default_factory=dict)
     """Echoed in every result part. At most 16 KiB as compact JSON."""
 
@@ -123,24 +149,28 @@ class Answer(_Message):
         return compact(_without_nulls({"text": self.text, "pages": self.pages, "error": self.error}))
 
 
-class Callback(Answer):
-    """A converter's answer, sent through the broker."""
+class Callback(_Message):
+    """An answer to a suspended job, sent through the broker. Its other fields are the answer."""
 
     token: str
-    """The token that came with the file."""
+    """The token that the job's handler gave out. A converter gets it with the file."""
 
 
 def encode_metadata(metadata: object) -> str:
     """As compact JSON. Raises ValueError for what cannot be echoed."""
     if not isinstance(metadata, dict):
         raise ValueError("must be an object")
+    return _encode_within(metadata, MAX_METADATA_BYTES).decode()
+
+
+def _encode_within(value: object, max_bytes: int) -> bytes:
     try:
-        encoded = compact(metadata)
+        encoded = compact(value)
     except RecursionError:
         raise ValueError("is nested too deeply") from None
-    if len(encoded) > MAX_METADATA_BYTES:
-        raise ValueError(f"is {len(encoded):,} bytes as compact JSON, over the limit of {MAX_METADATA_BYTES:,}")
-    return encoded.decode()
+    if len(encoded) > max_bytes:
+        raise ValueError(f"is {len(encoded):,} bytes as compact JSON, over the limit of {max_bytes:,}")
+    return encoded
 
 
 def explain(error: ValidationError) -> str:

@@ -23,11 +23,11 @@ _PERCENTS = {
 
 
 def percent_of(stage: Stage, share: float = 0) -> int:
-    """How far the whole job is, when `share` of this stage is done."""
+    """How far a split is, when `share` of this stage is done."""
     low, high = _PERCENTS[stage]
     return low + int((high - low) * min(max(share, 0), 1))
 
 
-def encode_note(business: str, job_id: str, attempt: int, stage: Stage, percent: int) -> bytes:
+def encode_note(business: str, job_id: str, attempt: int, stage: str, percent: int) -> bytes:
     note = {"business": business, "job_id": job_id, "attempt": attempt, "stage": stage, "percent": percent}
     return orjson.dumps({"type": "progress"} | note)

@@ -2,13 +2,14 @@
 
 import random
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import orjson
 
+from splitter.document.errors import SplitError
 from splitter.jobs.failure import Failure
 
 MAX_PART_BYTES = 2**20
@@ -35,6 +36,7 @@ class Content(NamedTuple):
     document: Mapping[str, Any] | None = None
     warnings: Sequence[object] = ()
     lists: Mapping[str, Sequence[object]] = {}  # those that options asked for, shared out as the chunks are
+    output: str | None = None  # as JSON, if a handler returned one
 
 
 class OutboundResult(NamedTuple):
@@ -66,20 +68,46 @@ def new_result_id() -> UUID:
     return UUID(int=time.time_ns() << 64 | random.getrandbits(64))
 
 
-def empty_result(envelope: Envelope, status: str, failure: Failure | None = None) -> OutboundResult:
-    """The result of a job that failed, was cancelled or was rejected."""
-    return OutboundResult(new_result_id(), 1, _encode(_fields(envelope, status, Content(), failure), 1, 1, _Load()))
+def empty_result(
+    envelope: Envelope, status: str, failure: Failure | None = None, task_type: str | None = None
+) -> OutboundResult:
+    """The result of a job that was cancelled, was rejected, or failed in the step `task_type`."""
+    error = {"code": failure.code, "message": failure.message} if failure else None
+    if error and task_type:
+        error["task_type"] = task_type
+    return OutboundResult(new_result_id(), 1, _encode(_fields(envelope, status, Content(), error), 1, 1, _Load()))
 
 
 def encode_parts(envelope: Envelope, content: Content) -> list[bytes]:
     later = first = _fields(envelope, "succeeded", content, None)
     if content.document and content.document["page_starts"]:
         later = first | {"document": {**content.document, "page_starts": None}}
+    if content.output is not None:
+        first = first | {"output": orjson.Fragment(content.output)}
     loads = _pack(content, _room(first), _room(later))
     # Each load is let go as its part is made, so that a large result is not held twice.
     count = len(loads)
     loads.reverse()
     return [_encode(later if index else first, index + 1, count, loads.pop()) for index in range(count)]
+
+
+def decode_parts(parts: Iterable[bytes]) -> Content:
+    """The content that `encode_parts` was given, as plain data and without an output."""
+    rest = map(orjson.loads, parts)
+    first = next(rest)
+    lists = {name: items for name, items in first.items() if isinstance(items, list) and name != "warnings"}
+    texts = [first["text"]]
+    for part in rest:
+        texts.append(part["text"])
+        for name, items in lists.items():
+            items += part[name]
+    text = None if first["text"] is None else "".join(texts)
+    return Content(lists.pop("chunks"), lists.pop("parents"), text, first["document"], first["warnings"], lists)
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise SplitError("too_large", f"the result is at least {size:,} bytes, over the limit of {limit:,}")
 
 
 class _Load(dict[str, list[bytes]]):
@@ -89,7 +117,7 @@ class _Load(dict[str, list[bytes]]):
         return self.setdefault(field, [])
 
 
-def _fields(envelope: Envelope, status: str, content: Content, failure: Failure | None) -> dict[str, Any]:
+def _fields(envelope: Envelope, status: str, content: Content, error: dict[str, str] | None) -> dict[str, Any]:
     return {
         "type": "result",
         "business": envelope.business,
@@ -106,7 +134,7 @@ def _fields(envelope: Envelope, status: str, content: Content, failure: Failure 
         "text": None if content.text is None else "",
         "document": content.document,
         "warnings": content.warnings,
-        "error": failure and {"code": failure.code, "message": failure.message},
+        "error": error,
         "metadata": orjson.Fragment(envelope.metadata),
     }
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 
+from splitter.jobs.job import Status
 from splitter.jobs.states import Move
 from splitter.service.admission import AdmissionQueue
 from splitter.service.relay import Relay
@@ -53,6 +54,9 @@ class Completer:
         self._runs.stop([move.job.current_run for move in written])
         self._relay.send_results(written, held_since)
         self._reports.moved(written)
+        for move in written:
+            if move.to in (Status.WAIT, Status.SUSPENDED):  # whose answer may have come already
+                self._admission.fire_start_event(move.next_task_type or move.job.task_type)
 
     async def _turn_over(self) -> None:
         ended = await self._runs.gather_ended()

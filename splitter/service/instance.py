@@ -12,6 +12,7 @@ from functools import partial
 from splitter.broker.consumer import Consumer
 from splitter.broker.publisher import Publisher
 from splitter.broker.topology import Topology
+from splitter.handlers.assignment import Setup
 from splitter.handlers.base import Handler
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
@@ -33,7 +34,6 @@ from splitter.store import instances, schema
 from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
 from splitter.web.context import Context
 from splitter.workers.pool import Pool
-from splitter.workers.protocol import Setup
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +44,7 @@ class Instance:
     def __init__(self, settings: Settings, handlers: Mapping[str, Handler]) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(3)}"
         self._settings = settings
+        self._handlers = handlers
         self._serving = False
         self._supervisor = Supervisor()
 
@@ -62,7 +63,7 @@ class Instance:
             name: _pool(settings, name, handlers[name]) for name, slots in settings.capacity.items() if slots
         }
         self._admission = AdmissionQueue(settings.capacity, BusinessLimits(settings.business_limits))
-        runner = Runner(self._for_payloads, self._pools, reports, settings.callback_timeout_s)
+        runner = Runner(self._for_payloads, handlers, self._pools, reports, settings.callback_timeout_s)
         self._runs = Runs(self._admission, runner, QuickGroups(handlers))
         self._completer = Completer(
             self._database, self._admission, self._runs, self._relay, reports, self.name, settings.lease_s
@@ -94,7 +95,13 @@ class Instance:
         )
 
     async def boot(self) -> None:
-        """Waits for the database. The broker's loops wait for the broker."""
+        """Raises HandlerImportError for a handler that is broken, and waits for the database.
+
+        The broker's loops wait for the broker.
+        """
+        await asyncio.gather(
+            *(pool.warm_up() for name, pool in self._pools.items() if self._handlers[name].is_tried_at_boot)
+        )
         await schema.migrate(self._database)
         settings, start = self._settings, self._supervisor.start
         reaper = Reaper(
@@ -142,11 +149,11 @@ class Instance:
 
 def _pool(settings: Settings, task_type: str, handler: Handler) -> Pool:
     setup = Setup(
-        f"splitter worker {task_type}",
+        task_type,
         handler.function,
+        handler.config,
         settings.allowed_sources,
         settings.s3_instance_credentials,
-        settings.converter_url,
         f"{settings.own_url}/callbacks",
         settings.max_source_bytes,
         settings.max_result_bytes,

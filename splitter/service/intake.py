@@ -9,15 +9,24 @@ from aiormq.abc import DeliveredMessage
 
 from splitter.broker.consumer import Consumer
 from splitter.broker.publisher import Publisher
+from splitter.handlers.registry import issuer_of
 from splitter.jobs.job import NewJob
-from splitter.jobs.messages import Callback
 from splitter.jobs.results import Part, empty_result
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
 from splitter.service.completer import Completer
 from splitter.service.relay import Relay
 from splitter.service.reports import Reports
-from splitter.service.screening import Cancel, DeadLetter, Rejection, Screened, Screening, reject_duplicate
+from splitter.service.screening import (
+    UNKNOWN_TOKEN,
+    Cancel,
+    DeadLetter,
+    Rejection,
+    Resumption,
+    Screened,
+    Screening,
+    reject_duplicate,
+)
 from splitter.store import answers, cancels, outbox, submissions
 from splitter.store.database import Database
 from splitter.store.submissions import Reception
@@ -87,11 +96,11 @@ class Intake:
             case Cancel(business, job_id):
                 if move := await cancels.cancel_now_or_on_arrival(self._database, business, job_id):
                     self._completer.follow_up([move])
-            case Callback() if await answers.knows(self._database, request.token):
-                await answers.resume(self._database, request.token, request.encode())
+            case Resumption(token, answer) if await answers.knows(self._database, token):
+                await answers.take(self._database, token, answer, resume_early=issuer_of(token).resumes_on_early_answer)
                 self._admission.fire_start_events()
-            case Callback():
-                return DeadLetter("unknown_token", "no job has this token")
+            case Resumption():
+                return UNKNOWN_TOKEN
             case DeadLetter():
                 return request
         return None

@@ -21,7 +21,10 @@ def context(business: str, job_id: str, attempt: int, traceparent: str | None) -
 
 
 def about(job: Job | NewJob) -> Context:
-    return context(job.business, job.job_id, job.attempts if isinstance(job, Job) else 0, job.spec.traceparent)
+    found = context(job.business, job.job_id, job.attempts if isinstance(job, Job) else 0, job.spec.traceparent)
+    if job.spec.then and isinstance(job, Job):
+        found["job"] |= {"step": job.step + 1, "task_type": job.task_type}
+    return found
 
 
 def configure(format: str, level: str) -> None:

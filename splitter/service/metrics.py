@@ -23,6 +23,7 @@ OUTBOX = Gauge("splitter_outbox_messages", "Result parts that the broker has not
 SLOTS = Gauge("splitter_slots", "Slots", ["task_type"])
 SLOTS_IN_USE = Gauge("splitter_slots_in_use", "Slots that hold a job", ["task_type"])
 FINISHED = Counter("splitter_jobs_finished", "Jobs that ended", ["task_type", "status"])
+STEPS = Counter("splitter_steps_finished", "Steps that ended with another to follow", ["task_type"])
 RETRIES = Counter("splitter_retries", "Failed attempts that another will follow", ["task_type", "code"])
 REJECTIONS = Counter("splitter_rejections", "Submits that were rejected", ["code"])
 DEAD_LETTERS = Counter("splitter_dead_letters", "Messages that could not be answered", ["reason"])
@@ -46,6 +47,7 @@ class Exporter:
         self._stale_at = 0.0
         # A counter that first appears at 1 shows no increase.
         for task_type in task_types:
+            STEPS.labels(task_type)
             for status in ENDED:
                 FINISHED.labels(task_type, status)
             for code in PASSING_CODES:

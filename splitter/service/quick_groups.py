@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from splitter.handlers.base import Handler
+from splitter.jobs.job import UNREADABLE_SPEC
 from splitter.store.transitions import Claim
 
 GROUP_TIMEOUT_S = 2
@@ -37,8 +38,13 @@ class QuickGroups:
             await asyncio.wait(self._under_way, timeout=COMMIT_DELAY_S)
 
     def _is_quick(self, claim: Claim) -> bool:
-        job, source = claim.job, claim.source
-        return job.run == 1 and source is not None and self._handlers[job.task_type].is_quick(job.spec, source)
+        job, payload = claim.job, claim.payload
+        if job.run > 1 or payload is None or job.spec is UNREADABLE_SPEC:
+            return False
+        try:
+            return self._handlers[job.task_type].is_quick(job.spec, payload.source)
+        except Exception:  # whatever is wrong with the stored job, it must fail alone
+            return False
 
 
 def timeout_of(group: Sequence[Claim]) -> float:

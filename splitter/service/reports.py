@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from splitter.broker.publisher import Publisher
 from splitter.jobs.job import Job, NewJob, Status
-from splitter.jobs.progress import Stage, encode_note, percent_of
+from splitter.jobs.progress import Stage, encode_note
 from splitter.jobs.states import Move
 from splitter.service import logs, metrics
 from splitter.service.screening import Rejection
@@ -35,7 +35,7 @@ class Reports:
                 "rejected: %s", failure.code, extra=logs.context(envelope.business, envelope.job_id, 0, traceparent)
             )
 
-    def progress(self, job: Job | NewJob, stage: Stage, percent: int) -> None:
+    def progress(self, job: Job | NewJob, stage: str, percent: int) -> None:
         if job.spec.progress:
             note = encode_note(job.business, job.job_id, job.attempts if isinstance(job, Job) else 1, stage, percent)
             self._publisher.send_progress(job.business, note, job.spec.correlation_id, job.spec.traceparent)
@@ -48,9 +48,11 @@ class Reports:
             elif failure:
                 metrics.RETRIES.labels(job.task_type, failure.code).inc()
             elif move.to is Status.SUSPENDED:
-                self.progress(job, Stage.SUSPENDED, percent_of(Stage.SUSPENDED))
+                self.progress(job, Stage.SUSPENDED, move.percent)
+            elif move.next_task_type:
+                metrics.STEPS.labels(job.task_type).inc()
             # A failure's message stays out of the log, since it may quote the document. The job's history has it.
             if failure:
                 log.warning("%s: %s", move.to, failure.code, extra=logs.about(job))
             else:
-                log.info(move.to, extra=logs.about(job))
+                log.info(move.event or move.to, extra=logs.about(job))

@@ -2,31 +2,41 @@
 
 import asyncio
 import logging
-import signal
 import time
-from collections.abc import AsyncGenerator, Awaitable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from splitter.handlers.assignment import Assignment
+from splitter.handlers.base import Handler
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.jobs.job import Job
+from splitter.jobs.job import UNREADABLE_SPEC, Job
 from splitter.jobs.results import OutboundResult, new_result_id
 from splitter.jobs.states import Move
+from splitter.jobs.tokens import make_token
 from splitter.service import logs, metrics, quick_groups
 from splitter.service.reports import Reports
-from splitter.store import answers, outbox, rows
+from splitter.store import outbox, payloads
 from splitter.store.database import Database
 from splitter.store.transitions import Claim
-from splitter.workers.parent import Worker, WorkerDiedError
+from splitter.workers import protocol
+from splitter.workers.parent import HandlerImportError, Worker, WorkerDiedError
 from splitter.workers.pool import Pool
-from splitter.workers.protocol import Failed, Order, Postponed, Progress, Ready, Scanned, Succeeded, Suspended
 
 log = logging.getLogger(__name__)
 
 
 class Runner:
-    def __init__(self, database: Database, pools: dict[str, Pool], reports: Reports, callback_timeout_s: float) -> None:
+    def __init__(
+        self,
+        database: Database,
+        handlers: Mapping[str, Handler],
+        pools: Mapping[str, Pool],
+        reports: Reports,
+        callback_timeout_s: float,
+    ) -> None:
         self._database = database
+        self._handlers = handlers
         self._pools = pools
         self._reports = reports
         self._callback_timeout_s = callback_timeout_s
@@ -36,47 +46,70 @@ class Runner:
 
         A crash or a timeout is laid only on a job that ran alone. Those of a group are left without an end.
         """
-        first, alone = group[0].job, len(group) == 1
+        first = group[0].job
+        if first.spec is UNREADABLE_SPEC:
+            yield states.fail(first, Failure("internal", "the stored job cannot be decoded: submit it again"))
+            return
         try:
             async with self._pools[first.task_type].worker() as worker:
-                worker.send([await self._order(claim) for claim in group])
+                worker.send([await self._assign(claim) for claim in group])
                 with _timing(first.task_type, len(group)):
                     async with asyncio.timeout(quick_groups.timeout_of(group)) as clock:
                         for claim in group:
                             yield await self._follow(claim.job, worker, clock)
         except Exception as error:
-            if alone:
+            if len(group) == 1:
                 yield states.fail(first, _explain(first, error))
 
-    async def _order(self, claim: Claim) -> Order:
+    async def _assign(self, claim: Claim) -> Assignment:
         job, spec = claim.job, claim.job.spec
-        source = claim.source or await rows.load_source(self._database, job)
-        kept = await answers.load(self._database, job) if job.answered else (None, None)
-        return Order(
-            job.envelope, spec.plan, spec.include_text, spec.progress, spec.traceparent, job.token, source, *kept
+        return Assignment(
+            job.envelope,
+            job.run,
+            job.step,
+            job.step >= len(spec.then),
+            spec.plan,
+            spec.include_text,
+            spec.progress,
+            spec.timeout_s,
+            spec.traceparent,
+            make_token(job, self._handlers[job.task_type].kind),
+            claim.payload or await payloads.load(self._database, job),
         )
 
     async def _follow(self, job: Job, worker: Worker, clock: asyncio.Timeout) -> Move:
         while True:
             match await worker.receive():
-                case Succeeded(parts, body):
+                case protocol.Succeeded(parts, body):
                     result = OutboundResult(new_result_id(), parts, body)
                     if body is None:
                         await self._store_parts(job, result, worker, clock)
                     return states.succeed(job, result)
-                case Progress(stage, percent):
-                    self._reports.progress(job, stage, percent)
-                case Failed(failure, trace):
+                case protocol.Advanced(checkpoint):
+                    return states.advance(job, checkpoint)
+                case protocol.Suspended(timeout_s, checkpoint, percent):
+                    deadline_s = self._callback_timeout_s if timeout_s is None else timeout_s
+                    return states.suspend(job, deadline_s, checkpoint, percent)
+                case protocol.Snoozed(seconds, checkpoint):
+                    return states.snooze(job, seconds, checkpoint)
+                case protocol.Failed(failure, checkpoint, trace):
                     if trace:
                         log.error("a worker met a fault:\n%s", trace, extra=logs.about(job))
-                    return states.fail(job, failure)
-                case Scanned(document):
-                    await _off_the_clock(clock, answers.keep_document(self._database, job, document))
-                    worker.send(Ready())
-                case Suspended():
-                    return states.suspend(job, self._callback_timeout_s)
-                case Postponed(retry_after_s):
-                    return states.postpone(job, retry_after_s)
+                    return states.fail(job, failure, checkpoint)
+                case request:
+                    await _off_the_clock(clock, self._serve(job, worker, request))
+
+    async def _serve(self, job: Job, worker: Worker, request: object) -> None:
+        match request:
+            case protocol.Progress(stage, percent):
+                self._reports.progress(job, stage, percent)
+            case protocol.PutPage(number, body):
+                await payloads.put_page(self._database, job, number, body)
+            case protocol.GetPage(number):
+                worker.send(await payloads.get_page(self._database, job, number))
+            case protocol.SaveCheckpoint(checkpoint, pages):
+                await payloads.save_checkpoint(self._database, job, checkpoint, pages)
+                worker.send(None)
 
     async def _store_parts(self, job: Job, result: OutboundResult, worker: Worker, clock: asyncio.Timeout) -> None:
         for number in range(1, result.parts + 1):
@@ -96,14 +129,17 @@ def _timing(task_type: str, jobs: int) -> Iterator[None]:
 
 
 def _explain(job: Job, error: Exception) -> Failure:
-    if isinstance(error, TimeoutError):
-        return Failure("timeout", f"the attempt ran past its {job.spec.timeout_s:g} s", retry=True)
-    if not isinstance(error, WorkerDiedError):
-        log.error("an attempt broke down", exc_info=error, extra=logs.about(job))
-        return Failure("internal", f"the service met a {type(error).__name__}", retry=True)
-    if error.status == -signal.SIGABRT:  # which is how native code reports that it was refused memory
-        return Failure("too_large", "the worker aborted, as it does at its memory limit")
-    return Failure("worker_crashed", str(error), retry=True)
+    match error:
+        case TimeoutError():
+            return Failure("timeout", f"the attempt ran past its {job.spec.timeout_s:g} s", retry=True)
+        case WorkerDiedError(was_out_of_memory=True):
+            return Failure("too_large", "the worker aborted near its memory limit")
+        case WorkerDiedError():
+            return Failure("worker_crashed", str(error), retry=True)
+        case HandlerImportError():
+            return Failure("internal", str(error), retry=True)
+    log.error("an attempt broke down", exc_info=error, extra=logs.about(job))
+    return Failure("internal", f"the service met a {type(error).__name__}", retry=True)
 
 
 async def _off_the_clock(clock: asyncio.Timeout, storing: Awaitable[None]) -> None:

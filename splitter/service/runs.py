@@ -33,10 +33,10 @@ class Runs:
             task.add_done_callback(partial(self._hand_back_unfinished, group))
             if is_quick:
                 self._quick_groups.watch(task)
-            for job, _, waited_s in group:
-                self._working[job.current_run] = task
-                if not job.failures and not job.answered:
-                    metrics.WAITING_TIME.labels(job.task_type).observe(waited_s)
+            for claim in group:
+                self._working[claim.job.current_run] = task
+                if _is_first_attempt(claim):
+                    metrics.WAITING_TIME.labels(claim.job.task_type).observe(claim.waited_s)
 
     def stop(self, runs: Iterable[Run]) -> None:
         """Kills their work. Each job is handed back, unless it has moved on."""
@@ -67,3 +67,8 @@ class Runs:
         for claim in group:
             if claim.job.current_run in self._working:
                 self._end(states.hand_back(claim.job))
+
+
+def _is_first_attempt(claim: Claim) -> bool:
+    job, has_checkpoint = claim.job, claim.payload and claim.payload.checkpoint
+    return not (job.step or job.failures or job.answered or has_checkpoint)

@@ -13,12 +13,15 @@ from pydantic import ValidationError
 from splitter.broker.properties import traceparent_of
 from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT
 from splitter.document.errors import SplitError
-from splitter.handlers.base import Handler
+from splitter.handlers.base import Handler, Preparation
+from splitter.handlers.registry import issuer_of
 from splitter.jobs.encoding import compact
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import JobSpec, NewJob
 from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, explain
+from splitter.jobs.payload import NO_SOURCE, encode_inputs
 from splitter.jobs.results import Envelope
+from splitter.jobs.tokens import Token, parse_token
 from splitter.settings import Settings
 from splitter.sources.allow_list import AllowList
 
@@ -28,6 +31,11 @@ log = logging.getLogger(__name__)
 class Cancel(NamedTuple):
     business: str
     job_id: str
+
+
+class Resumption(NamedTuple):
+    token: Token
+    answer: bytes
 
 
 class Rejection(NamedTuple):
@@ -44,7 +52,9 @@ class DeadLetter(NamedTuple):
     reason: str
 
 
-Screened = NewJob | Cancel | Callback | Rejection | DeadLetter
+UNKNOWN_TOKEN = DeadLetter("unknown_token", "no job has this token")
+
+Screened = NewJob | Cancel | Resumption | Rejection | DeadLetter
 
 
 class Screening:
@@ -73,7 +83,7 @@ class Screening:
         if key == CALLBACK:
             if len(message.body) > self._settings.max_answer_bytes:
                 return DeadLetter("invalid", f"the answer is over {self._settings.max_answer_bytes:,} bytes")
-            return Callback.model_validate(fields)
+            return _read_callback(fields)
         if key not in (SUBMIT, CANCEL):
             return DeadLetter("invalid", f"the routing key is none of {SUBMIT}, {CANCEL} and {CALLBACK}")
         address = Address.model_validate(fields)
@@ -100,12 +110,10 @@ class Screening:
         )
 
     def _accept(self, job: Submit, correlation_id: str | None, traceparent: str | None) -> NewJob:
-        plan = self._handler_of(job.task_type).check(job)
-        if job.source.url is not None:
+        plan, appendix = self._check_steps(job) or (None, {})
+        if job.source and job.source.url is not None:
             AllowList(self._settings.allowed_sources, job.business).check(job.source.url)
-        source = compact(job.source.model_dump(exclude_none=True))
-        fingerprint = hashlib.sha256(source)
-        fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))
+        source = compact(job.source.model_dump(exclude_none=True)) if job.source else NO_SOURCE
         spec = JobSpec(
             job.rule,
             plan,
@@ -116,8 +124,20 @@ class Screening:
             encode_metadata(job.metadata),
             correlation_id,
             traceparent,
+            tuple(step.task_type for step in job.then),
         )
-        return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint.digest(), spec, source)
+        inputs = encode_inputs(appendix, [job.input, *(step.input for step in job.then)])
+        fingerprint = _fingerprint(job, source)
+        return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint, spec, source, inputs)
+
+    def _check_steps(self, job: Submit) -> Preparation | None:
+        earlier: list[Handler] = []
+        prepared = None
+        for task_type in job.task_type, *(step.task_type for step in job.then):
+            handler = self._handler_of(task_type)
+            prepared = handler.check(job, task_type, earlier) or prepared
+            earlier.append(handler)
+        return prepared
 
     def _handler_of(self, task_type: str) -> Handler:
         if task_type not in self._handlers:
@@ -126,9 +146,29 @@ class Screening:
         return self._handlers[task_type]
 
 
+def _fingerprint(job: Submit, source: bytes) -> bytes:
+    """Without `input` and `then`, it is what the first release stored."""
+    fingerprint = hashlib.sha256(source)
+    fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))
+    if job.then or job.input is not None:
+        steps = [job.input, *([step.task_type, step.input] for step in job.then)]
+        fingerprint.update(json.dumps(steps, sort_keys=True).encode())
+    return fingerprint.digest()
+
+
+def _read_callback(fields: dict[str, Any]) -> Resumption | DeadLetter:
+    if not (token := parse_token(Callback.model_validate(fields).token)):
+        return UNKNOWN_TOKEN
+    try:
+        return Resumption(token, issuer_of(token).encode_answer(fields))
+    except ValueError as error:
+        return DeadLetter("invalid", str(error))
+
+
 def reject_duplicate(job: NewJob) -> Rejection:
     failure = Failure(
-        "duplicate_job_id", "this job_id is taken by a job with another source, rule, options or include_text"
+        "duplicate_job_id",
+        "this job_id is taken by a job with another source, rule, options, steps or include_text",
     )
     envelope = Envelope(job.business, job.job_id, 0, 0, job.spec.metadata)
     return Rejection(envelope, failure, job.spec.correlation_id, job.spec.traceparent)

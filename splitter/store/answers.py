@@ -1,48 +1,34 @@
-"""What a suspended job needs to resume: the document as read, and the converter's answer."""
-
-import hmac
-from typing import NamedTuple
+"""Callbacks: whether a token is one of ours, and what its answer does to the job."""
 
 from sqlalchemy import text
 
-from splitter.jobs.job import Job, parse_token
+from splitter.jobs.job import Status
+from splitter.jobs.tokens import Token
 from splitter.store import transitions
-from splitter.store.database import Database
+from splitter.store.database import Database, Row
 
-
-class Conversion(NamedTuple):
-    document: bytes | None
-    answer: bytes | None
-
-
-_KEEP = text("""
-    insert into conversions (job, revision, document)
-    select id, revision, :document from jobs where id = :id and run = :run and status = 'running'
-    on conflict (job, revision) do update set document = excluded.document
+_FIND = text("""
+    select id, run, status, secret,
+        finished_at is null and early_answer is null and suspension + cast(answered as int) = :suspension as is_awaited
+    from jobs where id = :id
 """)
 
-_SECRET = text("select secret from jobs where id = :id")
 
-_LOAD = text("select document, answer from conversions where job = :id and revision = :revision")
-
-
-async def keep_document(database: Database, job: Job, document: bytes) -> None:
-    await database.run(_KEEP, id=job.id, run=job.run, document=document)
+async def knows(database: Database, token: Token) -> bool:
+    return await _find(database, token) is not None
 
 
-async def knows(database: Database, token: str) -> bool:
-    if not (parsed := parse_token(token)):
-        return False
-    rows = await database.run(_SECRET, id=parsed[0])
-    return bool(rows) and hmac.compare_digest(rows[0].secret.bytes, parsed[1].bytes)
+async def take(database: Database, token: Token, answer: bytes, *, resume_early: bool) -> None:
+    """The first answer to a live job's next or present suspension counts. Any other changes nothing.
+
+    One that comes before the suspension is held for it, unless `resume_early`.
+    """
+    while (job := await _find(database, token)) and job.is_awaited:  # again if the job moves before our write
+        write = transitions.resume if resume_early or job.status == Status.SUSPENDED else transitions.hold_answer
+        if await write(database, (job.id, job.run), job.status, token, answer):
+            return
 
 
-async def resume(database: Database, token: str, answer: bytes) -> None:
-    """Takes the first answer to a live job. Any other changes nothing."""
-    if parsed := parse_token(token):
-        await transitions.resume(database, *parsed, answer)
-
-
-async def load(database: Database, job: Job) -> Conversion:
-    rows = await database.run(_LOAD, id=job.id, revision=job.revision)
-    return Conversion(*rows[0]) if rows else Conversion(None, None)
+async def _find(database: Database, token: Token) -> Row | None:
+    rows = await database.run(_FIND, id=token.id, suspension=token.suspension)
+    return rows[0] if rows and token.is_proved_by(rows[0].secret) else None

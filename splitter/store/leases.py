@@ -13,15 +13,16 @@ BATCH = 500
 _RUNS = "select * from unnest(cast(:id as bigint[]), cast(:run as int[]))"
 
 # A locked row is being moved. To wait for it could deadlock, and the next renewal comes soon enough.
+# The lease counts from the write, since the statement may have waited long for the table.
 _RENEW = text(f"""
     with held as (
         select id, run from jobs where id = any(cast(:id as bigint[])) and (id, run) in ({_RUNS}) and status = 'running'
     ), renewed as (
-        update jobs set due_at = now() + make_interval(secs => :lease_s)
+        update jobs set due_at = clock_timestamp() + make_interval(secs => :lease_s)
         where id = any(array(
             select id from jobs
             where id = any(array(select id from held)) and (id, run) in (select * from held) and status = 'running'
-            for update skip locked
+            for no key update skip locked
         ))
     )
     select id, run from held

@@ -8,23 +8,20 @@ from splitter.jobs.failure import OUTAGES
 from splitter.jobs.job import Job, JobSpec, Status
 from splitter.store.database import Database, Row
 
-# A larger source is loaded once a worker is ready for it, so that claimed jobs take little memory.
-SMALL_SOURCE_BYTES = 64 * 2**10
-
 # For `to_job`, from `jobs` joined with `requests`.
 JOB_COLUMNS = f"""jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.status, jobs.priority, jobs.revision,
     jobs.run, jobs.attempts, jobs.failures, jobs.secret, jobs.answered, requests.terms,
     case when jobs.failures = 0 then 0 else (
         select count(*) from failures
-        where job = jobs.id and failures.revision = jobs.revision and code in {OUTAGES}
-    ) end as outages"""
+        where job = jobs.id and failures.revision = jobs.revision and attempt > jobs.earlier_failures
+            and code in {OUTAGES}
+    ) end as outages, jobs.step, jobs.earlier_failures, jobs.suspension"""
 
 _FIND = text(f"""
     select {JOB_COLUMNS}, requests.fingerprint, jobs.result
     from jobs left join requests on requests.job = jobs.id
     where jobs.business = :business and jobs.job_id = :job_id
 """)
-_SOURCE = text("select source from requests where job = :id")
 
 
 def to_job(row: Row) -> Job:
@@ -43,7 +40,7 @@ def to_job(row: Row) -> Job:
         secret,
         answered,
         JobSpec.decode(row[12]),
-        row[13],
+        *row[13:17],
     )
 
 
@@ -51,12 +48,6 @@ async def find_row(database: Database, business: str, job_id: str) -> Row | None
     """What `to_job` takes, with `fingerprint` and `result`. A placeholder has no `terms`."""
     rows = await database.run(_FIND, business=business, job_id=job_id)
     return rows[0] if rows else None
-
-
-async def load_source(database: Database, job: Job) -> bytes:
-    """Empty if the job has been cancelled and removed meanwhile, in which case its run can write nothing."""
-    rows = await database.run(_SOURCE, id=job.id)
-    return rows[0].source if rows else b""
 
 
 def to_arrays(names: Sequence[str], records: Iterable[Sequence[object]]) -> dict[str, Sequence[object]]:

@@ -25,20 +25,21 @@ _INSERT = text("""
     with submitted as (
         select * from unnest(
             cast(:business as text[]), cast(:job_id as text[]), cast(:task_type as text[]), cast(:priority as int[]),
-            cast(:fingerprint as bytea[]), cast(:terms as bytea[]), cast(:source as bytea[])
-        ) as submitted (business, job_id, task_type, priority, fingerprint, terms, source)
+            cast(:fingerprint as bytea[]), cast(:terms as bytea[]), cast(:source as bytea[]),
+            cast(:inputs as bytea[])
+        ) as submitted (business, job_id, task_type, priority, fingerprint, terms, source, inputs)
     ), stored as (
         insert into jobs (business, job_id, task_type, priority, status)
         select business, job_id, task_type, priority, 'wait' from submitted
         on conflict (business, job_id) do nothing
         returning id, business, job_id
     ), kept as (
-        insert into requests (job, fingerprint, terms, source)
-        select id, fingerprint, terms, source from stored join submitted using (business, job_id)
+        insert into requests (job, fingerprint, terms, source, inputs)
+        select id, fingerprint, terms, source, inputs from stored join submitted using (business, job_id)
     )
     select business, job_id from stored
 """)
-_COLUMNS = ("business", "job_id", "task_type", "priority", "fingerprint", "terms", "source")
+_COLUMNS = ("business", "job_id", "task_type", "priority", "fingerprint", "terms", "source", "inputs")
 
 
 async def submit(database: Database, jobs: Sequence[NewJob]) -> list[Reception]:
@@ -54,11 +55,13 @@ async def submit(database: Database, jobs: Sequence[NewJob]) -> list[Reception]:
 
 
 async def _insert(database: Database, jobs: Sequence[NewJob]) -> set[tuple[str, str]]:
-    records = (
-        (job.business, job.job_id, job.task_type, job.priority, job.fingerprint, job.spec.encode(), job.source)
-        for job in jobs
-    )
-    return {(row[0], row[1]) for row in await database.run(_INSERT, **to_arrays(_COLUMNS, records))}
+    rows = await database.run(_INSERT, **to_arrays(_COLUMNS, map(_record, jobs)))
+    return {(row[0], row[1]) for row in rows}
+
+
+def _record(job: NewJob) -> tuple[object, ...]:
+    spec = job.spec.encode()
+    return job.business, job.job_id, job.task_type, job.priority, job.fingerprint, spec, job.source, job.inputs
 
 
 async def _resubmit(database: Database, job: NewJob) -> Reception:

@@ -1,7 +1,7 @@
 """The tables.
 
-There are no foreign keys, whose checks would cost each job three more queries: one statement writes a job's rows
-together, and one deletes them together.
+The rows that every job has are tied by no foreign keys, whose checks would cost it three more queries: one statement
+writes them together, and one deletes them together.
 """
 
 from sqlalchemy import (
@@ -10,6 +10,7 @@ from sqlalchemy import (
     CheckConstraint,
     Column,
     DateTime,
+    ForeignKey,
     Identity,
     Index,
     Integer,
@@ -37,7 +38,7 @@ jobs = Table(
     Column("id", BigInteger, Identity(), primary_key=True),
     Column("business", Key, nullable=False),
     Column("job_id", Key, nullable=False),
-    Column("task_type", Key),  # null in a placeholder: a cancel that came before its job
+    Column("task_type", Key),  # of the present step. Null in a placeholder: a cancel that came before its job
     Column("status", Key, nullable=False),
     Column("priority", SmallInteger, nullable=False),
     Column("revision", Integer, nullable=False, server_default="1"),
@@ -45,15 +46,23 @@ jobs = Table(
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("failures", Integer, nullable=False, server_default="0"),
     Column("secret", Uuid, nullable=False, server_default=func.gen_random_uuid()),
-    Column("answered", Boolean, nullable=False, server_default="false"),
+    Column("answered", Boolean, nullable=False, server_default="false"),  # the latest suspension was
     Column("instance", Text),  # of the latest run
     Column("error_code", Text),  # of the latest failure
     Column("result", Uuid),
     Column("queued_at", Time, nullable=False, server_default=func.now()),  # when this revision was accepted
     Column("aged_at", Time, nullable=False, server_default=func.now()),  # since when it waits at this priority
     Column("started_at", Time),  # of the latest run
-    Column("due_at", Time),  # the end of the lease, the time of the retry, or the callback's deadline
+    Column("due_at", Time),  # the end of the lease, the time of the retry, or the callback's deadline (or infinity)
     Column("finished_at", Time),
+    Column("step", SmallInteger, nullable=False, server_default=text("0")),
+    Column("first_task_type", Key),  # null during the first step
+    Column("earlier_failures", Integer, nullable=False, server_default="0"),  # those of the steps before this one
+    Column("suspension", Integer, nullable=False, server_default="0"),  # the number of the latest one
+    # PostgreSQL keeps a large one of these apart, and a transition that leaves it alone does not write it again.
+    Column("checkpoint", LargeBinary),
+    Column("answer", LargeBinary),  # to the latest suspension
+    Column("early_answer", LargeBinary),  # held for the next
     UniqueConstraint("business", "job_id", name="jobs_address"),
     CheckConstraint("priority between 0 and 9", name="jobs_priority"),
     CheckConstraint(
@@ -86,6 +95,7 @@ requests = Table(
     Column("fingerprint", LargeBinary, nullable=False),
     Column("terms", LargeBinary, nullable=False),  # a `JobSpec`
     Column("source", LargeBinary, nullable=False),
+    Column("inputs", LargeBinary),
 )
 
 failures = Table(
@@ -99,14 +109,45 @@ failures = Table(
     Column("message", Text, nullable=False),
     Column("started_at", Time),
     Column("failed_at", Time, nullable=False, server_default=func.now()),
+    Column("step", SmallInteger, nullable=False, server_default=text("0")),
+    Column("task_type", Text),
 )
 
+# A job that runs once and succeeds has no row here.
+history = Table(
+    "history",
+    metadata,
+    Column("job", BigInteger, ForeignKey("jobs.id", ondelete="cascade"), primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("step", SmallInteger, primary_key=True),
+    Column("attempt", Integer, primary_key=True),
+    Column("suspension", Integer, primary_key=True),
+    Column("event", Text, primary_key=True),
+    Column("task_type", Text, nullable=False),
+    Column("instance", Text),
+    Column("queued_at", Time, nullable=False),
+    Column("started_at", Time),
+    Column("at", Time, nullable=False, server_default=func.now()),
+    Column("times", Integer, nullable=False, server_default="1"),
+    Column("last_at", Time, nullable=False, server_default=func.now()),
+)
+
+# What is too large for a live job's checkpoint.
+pages = Table(
+    "pages",
+    metadata,
+    Column("job", BigInteger, ForeignKey("jobs.id", ondelete="cascade"), primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
+# Where the first release keeps a suspended job's document, and looks for the answer to a plain token.
 conversions = Table(
     "conversions",
     metadata,
     Column("job", BigInteger, primary_key=True),
     Column("revision", Integer, primary_key=True),
-    Column("document", LargeBinary),  # as read before the converter was asked
+    Column("document", LargeBinary),
     Column("answer", LargeBinary),
 )
 

@@ -1,11 +1,11 @@
-"""A converter's answer, which resumes its job."""
+"""A callback, whose answer resumes its job."""
 
 import json
 
 from aiohttp import web
-from pydantic import ValidationError
 
-from splitter.jobs.messages import Answer, explain
+from splitter.handlers.registry import issuer_of
+from splitter.jobs.tokens import parse_token
 from splitter.store import answers
 from splitter.web.context import CONTEXT
 from splitter.web.errors import refuse
@@ -15,19 +15,19 @@ routes = web.RouteTableDef()
 
 @routes.post("/callbacks/{token}")
 async def callback(request: web.Request) -> web.Response:
-    context, token = request.app[CONTEXT], request.match_info["token"]
+    context, token = request.app[CONTEXT], parse_token(request.match_info["token"])
     # The token comes first, so that a stranger cannot make us hold a large body.
-    if not await answers.knows(context.database, token):
+    if not token or not await answers.knows(context.database, token):
         return refuse(404, "no job has this token")
-    limit = context.settings.max_answer_bytes
+    handler, limit = issuer_of(token), context.settings.max_answer_bytes
     try:
-        answer = Answer.model_validate(json.loads(await request.clone(client_max_size=limit).read()))
+        answer = handler.encode_answer(json.loads(await request.clone(client_max_size=limit).read()))
     except web.HTTPRequestEntityTooLarge:
         return refuse(413, f"the answer is over {limit:,} bytes")
-    except ValidationError as error:
-        return refuse(400, explain(error))
-    except (ValueError, RecursionError):
+    except (json.JSONDecodeError, UnicodeError, RecursionError):
         return refuse(400, "the body is not JSON in UTF-8")
-    await answers.resume(context.database, token, answer.encode())
+    except ValueError as error:
+        return refuse(400, str(error))
+    await answers.take(context.database, token, answer, resume_early=handler.resumes_on_early_answer)
     context.look_for_work()
     return web.json_response({"accepted": True})

@@ -1,6 +1,5 @@
-"""A worker process: `python -m splitter.workers.child SOCKET_FD PARENT_PID`."""
+"""A worker process: `python -m splitter.workers.child SOCKET_FD`."""
 
-import ctypes
 import os
 import pickle
 import pkgutil
@@ -8,24 +7,31 @@ import resource
 import signal
 import socket
 import sys
-import traceback
+import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from setproctitle import setproctitle
 
-from splitter.document.errors import SplitError
-from splitter.jobs.errors import ConverterBusyError, UnavailableError
-from splitter.jobs.failure import Failure
-from splitter.workers.protocol import LENGTH, Failed, Grown, Order, Postponed, Ready, Setup, Succeeded, Suspended, frame
+from splitter.handlers.assignment import Assignment, Setup
+from splitter.workers.outcomes import Function, Outcome, perform
+from splitter.workers.protocol import (
+    LENGTH,
+    STOP_SIGNALS,
+    GetPage,
+    Grown,
+    Progress,
+    PutPage,
+    Ready,
+    SaveCheckpoint,
+    Succeeded,
+    frame,
+)
 
 # Allocators seldom give memory back, so a worker that has grown by this much, or by half its cap, is replaced.
 MAX_GROWTH_BYTES = 384 * 2**20
 NICENESS = 10
-_PR_SET_PDEATHSIG = 1
-
-Outcome = list[bytes] | Failed | Suspended | Postponed  # the list is of a result's parts
 
 
 class Parent:
@@ -33,9 +39,11 @@ class Parent:
 
     def __init__(self, descriptor: int) -> None:
         self._socket = socket.socket(fileno=descriptor)
-        self._socket.set_inheritable(False)
         self._input = self._socket.makefile("rb")
         self._output = self._socket.makefile("wb", 2**18)
+        # The instance learns of our death from the socket's end, so no child may hold it open.
+        self._socket.set_inheritable(False)
+        os.register_at_fork(after_in_child=lambda: _point_at_nothing(descriptor))
 
     def queue(self, message: object) -> None:
         self._output.write(frame(message))
@@ -47,59 +55,71 @@ class Parent:
     def receive(self) -> Any:
         self._output.flush()
         if not (head := self._input.read(LENGTH.size)):
-            sys.exit()
+            os._exit(0)
         return pickle.loads(self._input.read(*LENGTH.unpack(head)))
 
 
-def main(descriptor: int, parent_pid: int) -> None:
-    _die_with(parent_pid)
+class RunLink:
+    """One run's `Link`. A handler's threads may share it, and one that outlives the run cannot speak for the next."""
+
+    def __init__(self, parent: Parent) -> None:
+        self._parent: Parent | None = parent
+        self._lock = threading.Lock()
+
+    def report(self, stage: str, percent: int) -> None:
+        self._request(Progress(stage, percent))
+
+    def put_page(self, number: int, body: bytes) -> None:
+        self._request(PutPage(number, body))
+
+    def get_page(self, number: int) -> bytes | None:
+        return self._request(GetPage(number), is_answered=True)
+
+    def save_checkpoint(self, checkpoint: bytes, pages: list[int]) -> None:
+        self._request(SaveCheckpoint(checkpoint, pages), is_answered=True)
+
+    def close(self) -> None:
+        with self._lock:
+            self._parent = None
+
+    def _request(self, message: object, is_answered: bool = False) -> bytes | None:
+        with self._lock:
+            if self._parent is None:
+                raise RuntimeError("the step has ended")
+            self._parent.send(message)
+            return self._parent.receive() if is_answered else None
+
+
+def main(descriptor: int) -> None:
     parent = Parent(descriptor)
     setup: Setup = parent.receive()
-    setproctitle(setup.name)
-    resource.setrlimit(resource.RLIMIT_DATA, (setup.memory_bytes, setup.memory_bytes))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _give_way()
-    # A library's warning or panic may quote the document, which must stay out of the log.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-    pkgutil.resolve_name(setup.function)
+    _confine(setup)
+    try:
+        function = _import(setup.function)
+    except BaseException as error:
+        parent.send(Ready(f"{type(error).__name__}: {error}"))
+        return
     too_large = _memory() + min(MAX_GROWTH_BYTES, setup.memory_bytes // 2)
     parent.send(Ready())
     while True:
-        _work_through(parent.receive(), setup, parent, too_large)
+        _work_through(parent.receive(), function, setup, parent, too_large)
 
 
-def _work_through(orders: list[Order], setup: Setup, parent: Parent, too_large: int) -> None:
+def _import(name: str) -> Function:
+    if not callable(function := pkgutil.resolve_name(name)):
+        raise TypeError("it is not a function")
+    return cast(Function, function)
+
+
+def _work_through(group: list[Assignment], function: Function, setup: Setup, parent: Parent, too_large: int) -> None:
     """The outcomes are only queued, so that the instance is woken once for them all."""
-    for order in orders:
-        outcome = _perform(setup, order, parent)
-        if order is orders[-1] and _memory() > too_large:
+    for assignment in group:
+        outcome = perform(function, assignment, setup, link := RunLink(parent))
+        link.close()
+        if assignment is group[-1] and _memory() > too_large:
             parent.queue(Grown())
         for message in _messages(outcome):
             parent.queue(message)
-
-
-def _perform(setup: Setup, order: Order, parent: Parent) -> Outcome:
-    try:
-        outcome: Outcome = pkgutil.resolve_name(setup.function)(setup, order, parent.send, parent.receive)
-        return outcome
-    except ConverterBusyError as error:
-        return Postponed(error.retry_after)
-    except SystemExit:
-        raise
-    except BaseException as error:  # a panic in a Rust library is no Exception
-        return _explain(error, setup)
-
-
-def _explain(error: BaseException, setup: Setup) -> Failed:
-    if _ran_out_of_memory(error):
-        return Failed(
-            Failure("too_large", f"the job needs more than a worker's {setup.memory_bytes:,} bytes of memory")
-        )
-    if isinstance(error, SplitError):
-        retry_after_s = error.retry_after if isinstance(error, UnavailableError) else None
-        return Failed(Failure(error.code, error.message, error.retry, retry_after_s))
-    trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__  # its text may quote the document
-    return Failed(Failure("internal", f"{type(error).__name__}: {error}", retry=True), trace)
 
 
 def _messages(outcome: Outcome) -> list[object]:
@@ -108,29 +128,34 @@ def _messages(outcome: Outcome) -> list[object]:
     return [Succeeded(1, outcome[0])] if len(outcome) == 1 else [Succeeded(len(outcome), None), *outcome]
 
 
-def _ran_out_of_memory(error: BaseException | None) -> bool:
-    """Also when a reader has put its own error in that one's place."""
-    while error is not None and not isinstance(error, MemoryError):
-        error = error.__context__
-    return error is not None
+def _confine(setup: Setup) -> None:
+    setproctitle(f"splitter worker {setup.task_type}")
+    resource.setrlimit(resource.RLIMIT_DATA, (setup.memory_bytes, setup.memory_bytes))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(OSError):  # so that busy workers hold up neither intake nor leases; some sandboxes refuse
+        os.nice(NICENESS)
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    _point_at_nothing(sys.stderr.fileno())  # a library's warning or panic may quote the document
+    _disregard_stop_signals()
+
+
+def _disregard_stop_signals() -> None:
+    """We began with them blocked. Children would inherit that, or an ignored signal, and so could not be stopped."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+        signal.siginterrupt(number, False)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    os.register_at_fork(after_in_child=lambda: [signal.signal(number, signal.SIG_DFL) for number in STOP_SIGNALS])
+
+
+def _point_at_nothing(descriptor: int) -> None:
+    with Path(os.devnull).open("r+b") as nothing:
+        os.dup2(nothing.fileno(), descriptor)
 
 
 def _memory() -> int:
     return int(Path("/proc/self/statm").read_bytes().split()[1]) * resource.getpagesize()
 
 
-def _give_way() -> None:
-    """So that busy workers hold up neither intake nor the renewal of leases."""
-    with suppress(OSError):  # some sandboxes refuse
-        os.nice(NICENESS)
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
-def _die_with(parent_pid: int) -> None:
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent_pid:  # it died before we could ask
-        sys.exit()
-
-
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(int(sys.argv[1]))

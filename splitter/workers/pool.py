@@ -5,8 +5,8 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from splitter.workers.parent import Worker
-from splitter.workers.protocol import Setup
+from splitter.handlers.assignment import Setup
+from splitter.workers.parent import HandlerImportError, Worker, WorkerDiedError
 
 IDLE_S = 60  # after which a worker is stopped, unless it is the last
 
@@ -33,6 +33,14 @@ class Pool:
                 self._idle.append((worker, time.monotonic()))
             else:
                 worker.kill()
+
+    async def warm_up(self) -> None:
+        """Starts a worker, which shows whether the handler can be imported."""
+        try:
+            async with self.worker():
+                pass
+        except (WorkerDiedError, TimeoutError) as error:
+            raise HandlerImportError(self._setup, str(error) or "that took too long") from None
 
     def trim(self) -> None:
         """Gives back the memory of workers that a burst left behind."""

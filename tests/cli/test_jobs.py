@@ -63,7 +63,7 @@ async def test_show_says_why_each_job_is_where_it_is(store, command):
 async def test_a_busy_converter_is_not_blamed_on_an_earlier_failure(store, command):
     await transitions.apply(store, [states.fail(await store.running("a"), Failure("timeout", "slow", retry=True))])
     await command("jobs", "retry", "crm", "a")
-    await transitions.apply(store, [states.postpone(*await store.claim(), 60)])
+    await transitions.apply(store, [states.snooze(*await store.claim(), 60)])
     assert (await show(command, "a"))["diagnosis"].startswith("The converter was busy.")
 
 

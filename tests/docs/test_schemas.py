@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from pydantic import ValidationError
 
 from splitter.jobs.events import Progress, ResultPart
-from splitter.jobs.messages import Callback, Submit
+from splitter.jobs.messages import Answer, Callback, Submit
 from splitter.splitting.rules.options import OPTIONS
 
 ROOT = Path(__file__).parents[2]
@@ -39,8 +39,13 @@ def test_the_files_are_current():
         (Submit, JOB | {"priorty": 1}, False),
         (Submit, JOB | {"business": None}, False),
         (Submit, JOB | {"job_id": "a\tb"}, False),
-        (Callback, {"token": "t", "pages": ["a"], "text": None}, True),
-        (Callback, {"token": "t", "pages": ["a"], "error": "b"}, False),
+        (Submit, JOB | {"source": None, "input": [1], "then": [{"task_type": "a", "input": {"b": None}}] * 8}, True),
+        (Submit, JOB | {"then": [{"task_type": "a"}] * 9}, False),
+        (Submit, JOB | {"then": [{"task_type": "a", "rule": "b"}]}, False),
+        (Callback, {"token": "t", "pages": 3}, True),
+        (Callback, {"pages": ["a"]}, False),
+        (Answer, {"token": "t", "pages": ["a"], "text": None}, True),
+        (Answer, {"token": "t", "pages": ["a"], "error": "b"}, False),
     ],
 )
 def test_a_schema_judges_as_the_service_does(model, message, valid):

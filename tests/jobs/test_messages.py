@@ -1,13 +1,14 @@
 import pytest
 from pydantic import ValidationError
 
-from splitter.jobs.messages import Callback, Submit
+from splitter.jobs.messages import Answer, Submit
 
 
 @pytest.mark.parametrize(
     ("model", "fields"),
     [
-        (Callback, {"token": "a", "pages": [1] * 1000}),
+        (Answer, {"token": "a", "pages": [1] * 1000}),
+        (Submit, {"business": "crm", "job_id": "a", "then": [1] * 1000}),
         (Submit, dict.fromkeys(map(str, range(1000)), 1)),
         (Submit, {"business": "crm", "job_id": "a", "source": dict.fromkeys(map(str, range(1000)), 1)}),
     ],

@@ -6,7 +6,8 @@ import pytest
 
 from splitter.jobs import states
 from splitter.jobs.failure import PASSING_CODES, Failure, back_off
-from splitter.jobs.job import Job, JobSpec, Status, parse_token
+from splitter.jobs.job import UNREADABLE_SPEC, Job, JobSpec, Status
+from splitter.jobs.tokens import make_token, parse_token
 
 
 def running(failures=0, max_retries=None, outages=0):
@@ -33,7 +34,7 @@ def test_how_many_attempts_a_fault_gets(code, max_retries, attempts):
     moves = [states.fail(job, Failure(code, "Why.", retry=code in PASSING_CODES)) for job in jobs]
     assert [move.to for move in moves] == [Status.RETRY_WAIT] * (attempts - 1) + [Status.FAILED]
     result = json.loads(moves[-1].result.body)
-    assert (result["attempts"], result["error"]) == (attempts, {"code": code, "message": "Why."})
+    assert (result["attempts"], result["error"]) == (attempts, {"code": code, "message": "Why.", "task_type": "split"})
 
 
 def test_back_off_doubles_with_jitter_up_to_five_minutes():
@@ -54,7 +55,34 @@ def test_an_expired_lease_spends_a_retry_and_adds_no_wait():
     assert states.expire(replace(running(), status=Status.SUSPENDED)).failure.code == "callback_timeout"
 
 
+def test_each_step_has_its_own_retries():
+    job = replace(running(failures=3, max_retries=1), step=1, earlier_failures=3)
+    move = states.fail(job, Failure("busy", "", retry=True))
+    assert move.to is Status.RETRY_WAIT and move.due_in_s < 1.5
+    assert states.fail(replace(job, failures=4), move.failure).to is Status.FAILED
+
+
 def test_a_token_names_its_job_and_nothing_else_is_a_token():
     job = running()
-    assert parse_token(job.token) == (job.id, job.secret)
-    assert [parse_token(text) for text in ("", "0" * 32, "0" * 64, job.token + "\n", "٠" * 33)] == [None] * 5
+    text = make_token(job, "split")
+    assert text == f"{job.secret.hex}ff" and parse_token(text).is_proved_by(job.secret)
+    assert [parse_token(text) for text in ("", "0" * 32, "0" * 64, text + "\n", "٠" * 33)] == [None] * 5
+
+
+def test_one_token_does_not_give_away_another():
+    job = running()
+    text = make_token(job, "any")
+    assert job.secret.hex not in text and parse_token(text).is_proved_by(job.secret)
+    for forged in text.replace("-0-", "-1-"), text.replace("any", "split"), text.partition("-")[0]:
+        assert not parse_token(forged).is_proved_by(job.secret)
+
+
+def test_an_ordinary_spec_has_only_the_keys_of_the_first_release_and_any_spec_may_have_more():
+    spec = running().spec
+    stored = json.loads(spec.encode())
+    assert (
+        " ".join(stored) == "rule plan include_text progress timeout_s max_retries metadata correlation_id traceparent"
+    )
+    assert JobSpec.decode(json.dumps(stored | {"later": 1}).encode()) == spec
+    for broken in b"{", b"[]", b"{}", json.dumps(stored | {"timeout_s": "long"}).encode():
+        assert JobSpec.decode(broken) is UNREADABLE_SPEC

@@ -6,7 +6,7 @@ import asyncpg
 import pytest
 
 from splitter.service.fairness import Turns
-from splitter.store import rows
+from splitter.store import payloads
 from tests.support.store import new_job, success
 
 
@@ -89,8 +89,8 @@ async def test_one_commit_finishes_and_claims(store):
 
 
 async def test_a_large_source_is_left_until_a_worker_wants_it(store):
-    large = b"x" * (rows.SMALL_SOURCE_BYTES + 1)
+    large = b"x" * (payloads.SMALL_BYTES + 1)
     await store.add(new_job("small", source=b"small"), new_job("large", source=large))
     small_claim, large_claim = (await store.turn_over(2)).claims
-    assert (small_claim.source, large_claim.source) == (b"small", None)
-    assert await rows.load_source(store, large_claim.job) == large
+    assert (small_claim.payload.source, large_claim.payload) == (b"small", None)
+    assert (await payloads.load(store, large_claim.job)).source == large

@@ -8,7 +8,7 @@ DEFINITIONS = """
         concat_ws(' ', column_name, data_type, collation_name, is_nullable, column_default, is_identity)
     from information_schema.columns where table_schema = :schema
     union all
-    select relname, conname || ' ' || pg_get_constraintdef(pg_constraint.oid)
+    select relname, conname || ' ' || replace(pg_get_constraintdef(pg_constraint.oid), :schema || '.', '')
     from pg_constraint join pg_class on pg_class.oid = conrelid where cast(connamespace as regnamespace)::text = :schema
     union all
     select tablename, replace(indexdef, :schema || '.', '') from pg_indexes where schemaname = :schema

@@ -6,9 +6,9 @@ from sqlalchemy.exc import IntegrityError
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import Status
-from splitter.store import answers, cancels, leases, transitions
+from splitter.store import answers, cancels, leases, payloads, transitions
 from splitter.store.submissions import Reception
-from tests.support.store import new_job, success
+from tests.support.store import new_job, success, token_of
 
 
 async def test_a_run_that_lost_its_job_writes_nothing(store):
@@ -72,19 +72,20 @@ async def test_a_replaced_job_starts_afresh_and_its_old_token_is_void(store):
     await store.add(new_job("earlier"))
     assert await store.add(new_job("a", source=b"new")) == [Reception.STORED]
     earlier, new = (await store.turn_over(2)).claims
-    assert (earlier.job.job_id, new.source, new.job.revision, new.job.attempts) == ("earlier", b"new", 2, 1)
-    assert (await answers.knows(store, old.token), await answers.knows(store, new.job.token)) == (False, True)
+    assert (earlier.job.job_id, new.payload.source, new.job.revision, new.job.attempts) == ("earlier", b"new", 2, 1)
+    assert (await answers.knows(store, token_of(old)), await answers.knows(store, token_of(new.job))) == (False, True)
 
 
 async def test_the_first_answer_wins_and_fences_out_the_suspension(store):
     job = await store.running("a", priority=9)
-    await answers.keep_document(store, job, b"document")
-    await answers.resume(store, job.token, b"first")
-    await answers.resume(store, job.token, b"second")
+    await payloads.save_checkpoint(store, job, b"kept", [])
+    await answers.take(store, token_of(job), b"first", resume_early=True)
+    await answers.take(store, token_of(job), b"second", resume_early=True)
     assert await transitions.apply(store, [states.suspend(job, 60)]) == []
     [resumed] = await store.claim()
     assert (resumed.answered, resumed.attempts, resumed.priority) == (True, 1, 9)
-    assert await answers.load(store, resumed) == (b"document", b"first")
+    assert (await payloads.load(store, resumed))[2:] == (b"kept", b"first")
+    assert await store.sql("select answer from conversions") == [(b"first",)]  # where the first release looks
 
 
 @pytest.mark.parametrize(

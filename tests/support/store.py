@@ -6,6 +6,7 @@ from sqlalchemy import text
 from splitter.jobs import states
 from splitter.jobs.job import JobSpec, NewJob
 from splitter.jobs.results import OutboundResult, new_result_id
+from splitter.jobs.tokens import make_token, parse_token
 from splitter.store import schema, submissions, transitions
 from splitter.store.database import PatientDatabase
 from splitter.store.transitions import FreeSlots
@@ -13,9 +14,22 @@ from splitter.store.transitions import FreeSlots
 FROM_THE_START = [""] * 10
 
 
-def new_job(job_id, business="crm", priority=5, task_type="split", source=b"{}", max_retries=None, correlation_id=None):
-    spec = JobSpec("auto", {}, False, False, 300, max_retries, "{}", correlation_id, None)
+def new_job(
+    job_id,
+    business="crm",
+    priority=5,
+    task_type="split",
+    source=b'{"text":""}',
+    max_retries=None,
+    correlation_id=None,
+    then=(),
+):
+    spec = JobSpec("auto", {}, False, False, 300, max_retries, "{}", correlation_id, None, then)
     return NewJob(business, job_id, task_type, priority, source, spec, source)
+
+
+def token_of(job, kind="split"):
+    return parse_token(make_token(job, kind))
 
 
 def success(job):

@@ -44,10 +44,13 @@ def show(split: Split, form: str | None, *, label: bool = False) -> None:
         sys.stdout.buffer.write((harmless(text) if sys.stdout.isatty() else text).encode())
     elif form == "json":
         whole = {field: getattr(split, field) for field in ("text", "chunks", "parents", "warnings", "document")}
-        sys.stdout.buffer.write(harmless_json(labels | whole | dict(split.lists)))
+        output = {} if split.output is None else {"output": split.output}
+        sys.stdout.buffer.write(harmless_json(labels | whole | dict(split.lists) | output))
     else:
         sys.stdout.buffer.writelines(harmless_json(labels | chunk) for chunk in split.chunks)
     sys.stdout.flush()
+    if split.output is not None and form != "json":
+        complain(split.path, f"output: {harmless_json(split.output).decode().rstrip()}")
     for warning in split.warnings:
         complain(split.path, f"warning: {warning['code']}: {warning['message']}")
 

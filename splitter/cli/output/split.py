@@ -19,6 +19,7 @@ class Split:
     warnings: Sequence[Mapping[str, Any]]
     document: Mapping[str, Any]
     lists: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # those that options asked for, by name
+    output: Any = None  # of a later step
 
     @property
     def name(self) -> str:

@@ -1,139 +1,115 @@
-"""One job's work: fetch, read, and split, or hand a scan to the converter."""
+"""A split in a worker: fetch, read and cut, or hand a scan to the converter and go on when it has answered."""
 
-import base64
-import hashlib
 import json
-from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from splitter import readers, sources
-from splitter.document import storing as saved
+from splitter import readers
+from splitter.document import storing
 from splitter.document.errors import SplitError
 from splitter.document.model import Document
-from splitter.handlers.split import converter
-from splitter.jobs.failure import PASSING_CODES
+from splitter.handlers import sources
+from splitter.handlers.checkpoint import in_pages
+from splitter.handlers.running import RunningStep
+from splitter.handlers.split import converter, second_split
+from splitter.handlers.step import Snooze, Suspend
+from splitter.jobs.errors import ConverterBusyError, UnavailableError
+from splitter.jobs.failure import PASSING_CODES, back_off
 from splitter.jobs.progress import Stage, percent_of
-from splitter.jobs.results import Content, encode_parts
+from splitter.jobs.results import Content
 from splitter.readers import File, converted
-from splitter.sources.allow_list import AllowList
 from splitter.splitting import engine
 from splitter.splitting.result import optional_lists, plain_chunks
-from splitter.splitting.rules.plan import reader_options
-from splitter.workers.protocol import Order, Progress, Scanned, Setup, Suspended
+from splitter.splitting.rules.plan import Plan, reader_options
+
+# In the checkpoint, while the converter is involved.
+DOCUMENT = "document"  # as far as it could be read
+UPLOAD = "upload"  # what the converter has not taken yet
 
 
-def split(
-    setup: Setup, order: Order, send: Callable[[object], None], receive: Callable[[], object]
-) -> list[bytes] | Suspended:
+def split(step: RunningStep) -> Content | Suspend | Snooze:
     try:
-        return _Split(setup, order, send, receive).run()
+        return _split(step, cast(Plan, step.plan))
     except SplitError as error:
         error.retry |= error.code in PASSING_CODES  # a slow pattern's `timeout`, say
         raise
 
 
-class _Split:
-    def __init__(
-        self, setup: Setup, order: Order, send: Callable[[object], None], receive: Callable[[], object]
-    ) -> None:
-        self._setup = setup
-        self._order = order
-        self._send = send
-        self._receive = receive
-        self._headers = {"traceparent": order.traceparent} if order.traceparent else {}
-        self._reported = Progress(Stage.QUEUED, 0)
-
-    def run(self) -> list[bytes] | Suspended:
-        """Gives the result's parts, or raises SplitError."""
-        engine.prepare(self._order.plan)
-        if self._order.answer is not None:
-            return self._split(self._resume(json.loads(self._order.answer)))
-        document, file = self._read()
-        if file and document.scanned_pages and file.ocr != "off" and self._setup.converter_url:
-            return self._suspend(document, file, self._setup.converter_url)
-        del file  # its bytes would stay in memory all through the split
-        return self._split(converted.without_scans(document))
-
-    def _read(self) -> tuple[Document, File | None]:
-        source = json.loads(self._order.source)
-        if "text" in source:
-            self._report(Stage.READING)
-            _check_hash(source, lambda: source["text"].encode(errors="surrogatepass"))
-            limit, locations = self._setup.max_source_bytes, "locations" in reader_options(self._order.plan)
-            format, filename = source.get("format"), source.get("filename")
-            return readers.read_string(source["text"], format, filename, limit, locations=locations), None
-        file = self._fetch(source)
-        _check_hash(source, lambda: file.data)
-        self._report(Stage.READING)
-        return readers.read(file), file
-
-    def _fetch(self, source: dict[str, str]) -> File:
-        if "base64" in source:
-            data, filename, content_type = _decode(source["base64"]), None, None
-        else:
-            self._report(Stage.FETCHING)
-            data, filename, content_type = sources.fetch(
-                source["url"],
-                AllowList(self._setup.allowed_sources, self._order.envelope.business),
-                max_bytes=self._setup.max_source_bytes,
-                headers=self._headers,
-                instance_credentials=self._setup.s3_instance_credentials,
-                progress=partial(self._report, Stage.FETCHING),
-            )
-        return File(
-            data,
-            source.get("filename") or filename,
-            source.get("format"),
-            content_type,
-            source.get("encoding"),
-            self._setup.max_source_bytes,
-            partial(self._report, Stage.READING),
-            **reader_options(self._order.plan),
-        )
-
-    def _suspend(self, document: Document, file: File, url: str) -> Suspended:
-        self._send(Scanned(saved.dump(document)))
-        self._receive()
-        token = self._order.token
-        callback_url = f"{self._setup.callbacks_url}/{token}"
-        converter.request_conversion(url, file, document.scanned_pages, token, callback_url, self._headers)
-        return Suspended()
-
-    def _resume(self, answer: dict[str, Any]) -> Document:
-        if "error" in answer:
-            raise SplitError("converter_failed", f"the converter could not read the file: {answer['error']}")
-        document = saved.load(self._order.document) if self._order.document else self._read()[0]
-        if "text" in answer:
-            return converted.with_text(document, answer["text"])
-        return converted.with_pages(document, answer["pages"])
-
-    def _split(self, document: Document) -> list[bytes]:
-        order, limit = self._order, self._setup.max_result_bytes
-        self._report(Stage.SPLITTING)
-        result = engine.split(document, order.plan, max_bytes=limit, progress=partial(self._report, Stage.SPLITTING))
-        text = result.text if order.include_text else None
-        content = Content(*plain_chunks(result), text, result.document, result.warnings, optional_lists(result))
-        parts = encode_parts(order.envelope, content)
-        if (size := sum(map(len, parts))) > limit:
-            raise SplitError("too_large", f"the result is {size:,} bytes, over the limit of {limit:,}")
-        return parts
-
-    def _report(self, stage: Stage, share: float = 0) -> None:
-        if self._order.progress:
-            now = Progress(stage, max(percent_of(stage, share), self._reported.percent))
-            if now != self._reported:
-                self._reported = now
-                self._send(now)
+def _split(step: RunningStep, plan: Plan) -> Content | Suspend | Snooze:
+    if step.earlier_split.exists():
+        raise second_split(step.task_type)
+    if not plan:
+        raise SplitError("invalid_request", f"this instance lacks the handler that others have for {step.task_type}")
+    engine.prepare(plan)
+    if step.answer is not None:
+        return _cut(step, plan, _with_answer(step, plan, step.answer))
+    if UPLOAD in step.checkpoint and step.setup.config:
+        return _ask_converter(step, *_load_upload(step))
+    document, file = _read(step, plan)
+    if file and document.scanned_pages and file.ocr != "off" and step.setup.config:
+        step.checkpoint.write(DOCUMENT, in_pages(storing.dump(document)))
+        step.checkpoint.save()  # the answer may come at once, and end this run
+        return _ask_converter(step, file, document.scanned_pages)
+    del file  # its bytes would stay in memory all through the split
+    return _cut(step, plan, converted.without_scans(document))
 
 
-def _decode(text: str) -> bytes:
+def _read(step: RunningStep, plan: Plan) -> tuple[Document, File | None]:
+    source, options = step.sent_source(), reader_options(plan)
+    if "text" in source:
+        _report(step, Stage.READING)
+        sources.check_text(source)
+        said = source["text"], source.get("format"), source.get("filename")
+        return readers.read_string(*said, step.setup.max_source_bytes, locations="locations" in options), None
+    if "url" in source:
+        _report(step, Stage.FETCHING)
+    options["progress"] = partial(_report, step, Stage.READING)
+    file = sources.fetch(source, step.assignment, step.setup, partial(_report, step, Stage.FETCHING), **options)
+    _report(step, Stage.READING)
+    return readers.read(file), file
+
+
+def _ask_converter(step: RunningStep, file: File, pages: list[int]) -> Suspend | Snooze:
+    url, headers = step.setup.config, step.assignment.headers
     try:
-        return base64.b64decode("".join(text.split()), validate=True)  # MIME encoders break lines
-    except ValueError as error:
-        raise SplitError("invalid_request", f"source.base64 is not valid base64: {error}") from None
+        converter.request_conversion(url, file, pages, step.token, step.callback_url, headers)
+    except UnavailableError as error:
+        if UPLOAD not in step.checkpoint:  # so that the next try need not fetch and read it again
+            step.checkpoint.write(UPLOAD, [json.dumps([file.filename, pages]).encode()], in_pages(file.data))
+        if not isinstance(error, ConverterBusyError):
+            raise
+        refusals = step.state or 0
+        return Snooze(back_off(min(refusals, 6) if error.retry_after is None else 0, error.retry_after), refusals + 1)
+    step.checkpoint.remove(UPLOAD)
+    step.percent = percent_of(Stage.SUSPENDED)
+    return Suspend()
 
 
-def _check_hash(source: dict[str, str], data: Callable[[], bytes]) -> None:
-    if (expected := source.get("sha256")) and (actual := hashlib.sha256(data()).hexdigest()) != expected.lower():
-        raise SplitError("checksum_mismatch", f"the source's SHA-256 is {actual}, and not {expected}")
+def _load_upload(step: RunningStep) -> tuple[File, list[int]]:
+    stored = step.checkpoint.read(UPLOAD)
+    filename, pages = json.loads(next(stored))
+    return File(b"".join(stored), filename), pages
+
+
+def _with_answer(step: RunningStep, plan: Plan, answer: dict[str, Any]) -> Document:
+    if "error" in answer:
+        raise SplitError("converter_failed", f"the converter could not read the file: {answer['error']}")
+    stored = b"".join(step.checkpoint.read(DOCUMENT)) or step.checkpoint.read_first_release_document()
+    document = storing.load(stored) if stored else _read(step, plan)[0]
+    if "text" in answer:
+        return converted.with_text(document, answer["text"])
+    return converted.with_pages(document, answer["pages"])
+
+
+def _cut(step: RunningStep, plan: Plan, document: Document) -> Content:
+    progress = partial(_report, step, Stage.SPLITTING)
+    progress()
+    result = engine.split(document, plan, max_bytes=step.setup.max_result_bytes, progress=progress)
+    step.checkpoint.remove(DOCUMENT, UPLOAD)
+    text = result.text if step.assignment.include_text else None
+    return Content(*plain_chunks(result), text, result.document, result.warnings, optional_lists(result))
+
+
+def _report(step: RunningStep, stage: Stage, share: float = 0) -> None:
+    if step.assignment.progress:
+        step.report(stage, percent_of(stage, share))

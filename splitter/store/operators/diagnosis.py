@@ -4,7 +4,7 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
-from splitter.jobs.job import Status
+from splitter.jobs.job import Event, Status
 from splitter.store.operators.history import History
 from splitter.store.operators.place_in_line import PlaceInLine
 
@@ -18,10 +18,11 @@ def report(history: History) -> dict[str, Any]:
 def diagnose(history: History) -> str:
     if history.request is None:
         return "A cancel came for this id, but no job has. The job will be cancelled if it arrives."
+    said = _name_step(history) + _explain_status(history)
     if not history.unsent_parts:
-        return _explain_status(history)
+        return said
     return (
-        f"{_explain_status(history)} The broker has not taken {count(history.unsent_parts, 'result part')} yet: "
+        f"{said} The broker has not taken {count(history.unsent_parts, 'result part')} yet: "
         f"if that lasts, check that a queue is bound to result.{history.job.business}."
     )
 
@@ -41,6 +42,18 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def _name_step(history: History) -> str:
+    job, steps = history.job, history.request.steps if history.request else []
+    if len(steps) < 2 or job.status == Status.SUCCEEDED:
+        return ""
+    return f"It {'stopped' if job.finished_at else 'is'} at step {job.step + 1} of {len(steps)}, {job.task_type}. "
+
+
+def _only_splits(history: History) -> bool:
+    """Of several steps, the database does not say which one splits."""
+    return bool(history.request and history.request.rule and len(history.request.steps) == 1)
+
+
 def _explain_status(history: History) -> str:
     job, now = history.job, history.now
     if history.standing:
@@ -51,10 +64,7 @@ def _explain_status(history: History) -> str:
         case Status.RUNNING:
             return f"Attempt {job.attempts} has been running on {job.instance} for {span(job.started_at, now)}."
         case Status.SUSPENDED:
-            return (
-                f"It went to the converter {span(job.started_at, now)} ago, which has {span(now, job.due_at)} left "
-                "to answer."
-            )
+            return _explain_suspension(history)
         case Status.RETRY_WAIT:
             return f"{_explain_retry(history)} The next try is in {span(now, job.due_at)}."
         case Status.FAILED:
@@ -80,19 +90,30 @@ def _explain_wait(place: PlaceInLine, task_type: str | None) -> str:
     return f"{line}, with {slots}."
 
 
+def _explain_suspension(history: History) -> str:
+    job, now = history.job, history.now
+    since = next((entry.last_at for entry in reversed(history.timeline) if entry.event == Event.SUSPENDED), None)
+    ago = span(max(filter(None, [since, job.started_at]), default=None), now)
+    if job.due_at is None:
+        return f"It was suspended {ago} ago, with no deadline."
+    if _only_splits(history):
+        return f"It went to the converter {ago} ago, which has {span(now, job.due_at)} left to answer."
+    return f"It was suspended {ago} ago, and waits {span(now, job.due_at)} more for its callback."
+
+
 def _explain_retry(history: History) -> str:
     job = history.job
-    # A busy converter puts a job off with no failure.
+    # A snooze puts a job off with no failure.
     if any((failure.revision, failure.attempt) == (job.revision, job.attempts) for failure in history.failures):
         return f"Attempt {job.attempts} failed with {job.error_code}."
-    return "The converter was busy."
+    return "The converter was busy." if _only_splits(history) else "Its handler asked to run again later."
 
 
 def _explain_overdue(history: History) -> str:
     job = history.job
     what = {
         Status.RUNNING: f"The lease of {job.instance} ran out",
-        Status.SUSPENDED: "The converter's time ran out",
+        Status.SUSPENDED: "The converter's time ran out" if _only_splits(history) else "Its callback was due",
         Status.RETRY_WAIT: "Its retry fell due",
     }[Status(job.status)]
     return f"{what} {span(job.due_at, history.now)} ago. Any live instance will move the job on."

@@ -25,8 +25,9 @@ class Listed:
     instance: str | None
     queued_at: datetime
     started_at: datetime | None
-    due_at: datetime | None
+    due_at: datetime | None  # None too in a suspension with no deadline
     finished_at: datetime | None
+    step: int  # from 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class Filter:
     before: int | None = None  # the id that the last page ended with
 
 
-LISTED_COLUMNS = ", ".join(field.name for field in fields(Listed))
+LISTED_COLUMNS = ", ".join(field.name for field in fields(Listed)).replace("due_at", "nullif(due_at, 'infinity')")
 
 _CONDITIONS = {
     "business": "business = :business",

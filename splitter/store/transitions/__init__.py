@@ -2,7 +2,15 @@
 
 from splitter.store.transitions.claims import Claim, FreeSlots, Turnover, turn_over
 from splitter.store.transitions.moves import apply
-from splitter.store.transitions.returns import hasten, release_unknown, replace, resume, revive, wake_retries
+from splitter.store.transitions.returns import (
+    hasten,
+    hold_answer,
+    release_unknown,
+    replace,
+    resume,
+    revive,
+    wake_retries,
+)
 
 __all__ = [
     "Claim",
@@ -10,6 +18,7 @@ __all__ = [
     "Turnover",
     "apply",  # from a live status, to where `jobs/states.py` has decided
     "hasten",  # from a live status to `wait`, for an operator
+    "hold_answer",  # readies the way from `running` through `suspended` to `wait`, for a callback that came early
     "release_unknown",  # from `running` to `wait`, after a claim whose answer was lost
     "replace",  # from `failed` to `wait`, or from a placeholder to `cancelled`, for a submit
     "resume",  # from a live status to `wait`, for a callback

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import TextClause, text
 
 from splitter.jobs.job import Job
+from splitter.jobs.payload import Payload
 from splitter.jobs.states import Move
-from splitter.store.database import Database
+from splitter.store.database import Database, Row
 from splitter.store.outbox import HOLD_S
-from splitter.store.rows import JOB_COLUMNS, SMALL_SOURCE_BYTES, to_job
+from splitter.store.payloads import SMALL_BYTES
+from splitter.store.rows import JOB_COLUMNS, to_job
 from splitter.store.transitions import moves
 
 
@@ -23,7 +25,7 @@ class FreeSlots(NamedTuple):
 
 class Claim(NamedTuple):
     job: Job
-    source: bytes | None  # if small
+    payload: Payload | None  # if small
     waited_s: float
 
 
@@ -85,7 +87,7 @@ _CLAIM = """
         limit :slots
     ), claimed as (
         update jobs set status = 'running', run = run + 1, attempts = failures + 1, instance = :instance,
-            started_at = now(), due_at = now() + make_interval(secs => :lease_s)
+            started_at = now(), due_at = clock_timestamp() + make_interval(secs => :lease_s)  -- it may have waited
         where id = any(array(select id from chosen))
         returning *
     )
@@ -96,12 +98,16 @@ def _statement(writes: str, moved: str) -> TextClause:
     """Always gives a row, so that `moved` is told even when nothing was claimed."""
     return text(f"""
         with {writes}
-        select {JOB_COLUMNS},
-            case when octet_length(source) <= {SMALL_SOURCE_BYTES} then source end as source,
+        select {JOB_COLUMNS}, small.source, small.inputs, small.checkpoint,
             date_part('epoch', now() - queued_at) as waited_s, outcome.moved, now() as at
         from (select {moved}) as outcome (moved)
         left join (
             claimed as jobs cross join lateral (select * from requests where job = jobs.id limit 1) as requests
+            left join lateral (
+                select source, inputs, checkpoint
+                where not answered and {SMALL_BYTES} >=
+                    octet_length(source) + coalesce(octet_length(inputs), 0) + coalesce(octet_length(checkpoint), 0)
+            ) as small on true
         ) on true
     """)
 
@@ -127,6 +133,11 @@ async def turn_over(
         instance=instance,
         lease_s=lease_s,
     )
-    claims = [Claim(to_job(row), row.source, row.waited_s) for row in rows if row[0] is not None]
+    claims = [_to_claim(row) for row in rows if row[0] is not None]
     claims.sort(key=lambda claim: (-claim.job.priority, -claim.waited_s, claim.job.id))
     return Turnover([ended[position - 1] for position in rows[0].moved], claims, rows[0].at)
+
+
+def _to_claim(row: Row) -> Claim:
+    source, inputs, checkpoint, waited_s = row[-6:-2]
+    return Claim(to_job(row), None if source is None else Payload(source, inputs, checkpoint), waited_s)

@@ -1,13 +1,14 @@
 """The ways back to `wait` that no run decides."""
 
 from collections.abc import Collection
-from uuid import UUID
 
 from sqlalchemy import text
 
-from splitter.jobs.job import NewJob, Run, Status
+from splitter.jobs.job import Event, NewJob, Run, Status
+from splitter.jobs.tokens import Token
 from splitter.store.database import Database
 from splitter.store.rows import to_arrays
+from splitter.store.transitions.history import noting
 
 BATCH = 500
 
@@ -15,7 +16,8 @@ _TO_WAIT = "status = 'wait', due_at = null, aged_at = now()"
 
 # What a job that had ended starts from when it runs again.
 _AFRESH = """run = run + 1, attempts = 0, failures = 0, secret = gen_random_uuid(), answered = false, instance = null,
-    error_code = null, result = null, queued_at = now(), aged_at = now(), started_at = null"""
+    error_code = null, result = null, queued_at = now(), aged_at = now(), started_at = null,
+    step = 0, first_task_type = null, earlier_failures = 0, suspension = 0, checkpoint = null"""
 
 _WAKE = text(f"""
     update jobs set {_TO_WAIT}
@@ -45,28 +47,53 @@ async def release_unknown(database: Database, instance: str, known: Collection[R
     return len(await database.run(_RELEASE, **to_arrays(("id", "run"), known), instance=instance))
 
 
-# From any live status. An answer may beat the converter's own reply, while the job is still `running`: that run has
-# kept the document and has nothing left to do, and its suspension is fenced out.
+_AWAITS_THE_ANSWER = """id = :id and run = :run and status = :status
+    and suspension + cast(answered as int) = :suspension and early_answer is null"""
+_NOTE_THE_ANSWER = noting(f"'{Event.ANSWERED}'", "taken")
+
+# The answer to a plain token goes where an instance of the first release would look for it.
 _RESUME = text(f"""
-    with resumed as (
-        update jobs set {_TO_WAIT}, answered = true, priority = least(priority + 1, 9)
-        where id = :id and secret = :secret and finished_at is null and not answered
-        returning id, revision
+    with taken as (
+        update jobs set {_TO_WAIT}, priority = least(priority + 1, 9), suspension = :suspension, answered = true,
+            answer = case when not :is_plain then cast(:answer as bytea) end
+        where {_AWAITS_THE_ANSWER}
+        returning *
+    ), noted as ({_NOTE_THE_ANSWER}), shared as (
+        insert into conversions (job, revision, answer) select id, revision, :answer from taken where :is_plain
+        on conflict (job, revision) do update set answer = excluded.answer
     )
-    insert into conversions (job, revision, answer) select id, revision, :answer from resumed
-    on conflict (job, revision) do update set answer = excluded.answer
+    select id from taken
+""")
+
+_HOLD = text(f"""
+    with taken as (
+        update jobs set early_answer = :answer where {_AWAITS_THE_ANSWER}
+        returning id, revision, step, attempts, suspension + cast(answered as int) as suspension, task_type, instance,
+            queued_at, started_at
+    ), noted as ({_NOTE_THE_ANSWER})
+    select id from taken
 """)
 
 
-async def resume(database: Database, id: int, secret: UUID, answer: bytes) -> None:
-    """Takes the first answer to a live job. Any other changes nothing."""
-    await database.run(_RESUME, id=id, secret=secret, answer=answer)
+async def resume(database: Database, seen: Run, status: Status, token: Token, answer: bytes) -> bool:
+    """False if the job has moved since it was seen. A run that is under way is fenced out."""
+    fence = {"id": seen[0], "run": seen[1], "status": status, "suspension": token.suspension}
+    return bool(await database.run(_RESUME, **fence, is_plain=token.is_plain, answer=answer))
+
+
+async def hold_answer(database: Database, seen: Run, status: Status, token: Token, answer: bytes) -> bool:
+    """As `resume`, but the job stays as it is until it suspends."""
+    fence = {"id": seen[0], "run": seen[1], "status": status, "suspension": token.suspension}
+    return bool(await database.run(_HOLD, **fence, answer=answer))
 
 
 _HASTEN = text(f"""
-    update jobs set {_TO_WAIT}, priority = coalesce(cast(:priority as smallint), priority)
-    where id = any(cast(:ids as bigint[])) and status = :status and (status <> 'running' or due_at < now())
-    returning id
+    with taken as (
+        update jobs set {_TO_WAIT}, priority = coalesce(cast(:priority as smallint), priority)
+        where id = any(cast(:ids as bigint[])) and status = :status and (status <> 'running' or due_at < now())
+        returning *
+    ), noted as ({noting(f"'{Event.REQUEUED}'", "taken where :status <> 'wait'")})
+    select id from taken
 """)
 
 
@@ -77,7 +104,7 @@ async def hasten(database: Database, ids: Collection[int], status: Status, prior
 
 _REVIVE = text(f"""
     update jobs set {_AFRESH}, status = 'wait', revision = revision + 1, finished_at = null,
-        priority = coalesce(cast(:priority as smallint), priority)
+        task_type = coalesce(first_task_type, task_type), priority = coalesce(cast(:priority as smallint), priority)
     where id = any(cast(:ids as bigint[])) and status = :status and task_type is not null
     returning id
 """)
@@ -95,8 +122,11 @@ _REPLACE = text(f"""
         where id = :id and run = :run
         returning id
     )
-    insert into requests (job, fingerprint, terms, source) select id, :fingerprint, :terms, :source from replaced
-    on conflict (job) do update set fingerprint = excluded.fingerprint, terms = excluded.terms, source = excluded.source
+    insert into requests (job, fingerprint, terms, source, inputs)
+    select id, :fingerprint, :terms, :source, :inputs from replaced
+    on conflict (job) do update
+        set fingerprint = excluded.fingerprint, terms = excluded.terms, source = excluded.source,
+            inputs = excluded.inputs
     returning job
 """)
 
@@ -114,5 +144,6 @@ async def replace(database: Database, old: Run, job: NewJob, status: Status, rev
         fingerprint=job.fingerprint,
         terms=job.spec.encode(),
         source=job.source,
+        inputs=job.inputs,
     )
     return bool(rows)
