@@ -6,6 +6,7 @@ from splitter.document.model import Document, Notice
 from splitter.readers.pdf import (
     fields,
     flow,
+    footnotes,
     headings,
     line_numbers,
     margins,
@@ -16,7 +17,7 @@ from splitter.readers.pdf import (
     tables,
     watermarks,
 )
-from splitter.readers.pdf.model import Block, Page, body_style
+from splitter.readers.pdf.model import Block, Page
 from splitter.readers.pdf.wraps import Joiner
 
 
@@ -32,7 +33,7 @@ def document(pages: list[Page], format: str, progress: Callable[[float], None]) 
     for page in pages:
         laid_out.append(_blocks(page, laid_out[-1][-1] if laid_out and laid_out[-1] else None))
         progress(len(laid_out) / len(pages))
-    headings.mark(laid_out, body_style(line for page in pages for line in page.lines))
+    headings.mark(pages, laid_out)
 
     found = flow.assemble(zip(laid_out, (page.figures for page in pages), strict=True), joiner, format)
     found.scanned_pages = [number for number, page in enumerate(pages, 1) if page.scanned]
@@ -46,6 +47,7 @@ def _blocks(page: Page, before: Block | None) -> list[Block]:
     """The page's paragraphs and tables, in reading order."""
     tables.place(page, before)
     fields.place(page)
-    runs = order.runs(page.lines)
+    runs = order.runs(page)
+    runs = footnotes.put_last(runs, page.height)
     outline.mark([line for run in runs for line in run], page.bookmarks)
     return paragraphs.blocks(runs)

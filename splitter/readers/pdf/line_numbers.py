@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"[0-9]{1,5}")
 class _Number(NamedTuple):
     value: int
     line: Line
-    index: int  # of the word: 0 or -1
+    word: int  # its index in the line: 0 or -1
     left: float
     right: float
 
@@ -119,7 +119,7 @@ def _runs_on(above: Line, below: Line) -> bool:
 
 
 def _without(numbers: list[_Number], lines: list[Line]) -> list[Line]:
-    first, last = ({number.line for number in numbers if number.index == index} for index in (0, -1))
+    first, last = ({number.line for number in numbers if number.word == word} for word in (0, -1))
     left = []
     for line in lines:
         start, cut = line in first, line in last

@@ -52,11 +52,20 @@ def joined(pieces: Iterable[Line]) -> list[Line]:
     """Pieces that are drawn one after another along a row are one line: a change of font or height ends a piece."""
     lines: list[Line] = []
     for piece in pieces:
-        if lines and piece.shares_row(last := lines[-1]) and piece.left > last.right - last.style.size:
+        if lines and _goes_on(last := lines[-1], piece):
             last.extend(piece, separator(last, piece))
         else:
             lines.append(piece)
     return lines
+
+
+def _goes_on(line: Line, piece: Line) -> bool:
+    """A footnote's mark may stand so high that it hardly shares the row."""
+    em = line.style.size
+    if piece.shares_row(line):
+        return piece.left > line.right - em
+    raised = piece.top < line.top < piece.bottom and line.style.larger_than(piece.style)
+    return raised and piece.angle == line.angle and abs(piece.left - line.right) < WIDE_SPACE * em
 
 
 def separator(line: Line, following: Line) -> str:

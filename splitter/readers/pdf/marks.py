@@ -3,8 +3,9 @@
 import re
 
 from splitter.document.labels import ANNEX_WORDS, CHINESE_LABEL, NUMERAL, PROVISION_WORDS
+from splitter.readers.numerals import RAISED_DIGITS
 
-_CLOSERS = r"[\"'”’)）\]】」』]*"
+_CLOSERS = rf"[\"'”’)）\]】」』{RAISED_DIGITS}]*"
 
 BULLET = re.compile(r"[•●○◦▪■□☐☑☒◆◇►▶➢✓√]")
 # A label has a space or its own punctuation after it, which a cross-reference such as 第五条规定 has not.
@@ -19,5 +20,6 @@ LABEL = re.compile(
     r"|(?:\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}[.)]|[a-zA-Z][.)]|[ivx]+[.)]|\[\d+\]) |\d{1,3}\.(?=[^\x00-\x7f])"
 )
 ENDS_SENTENCE = re.compile(rf"[.!?。！？]{_CLOSERS}$")
-ENDS_CLAUSE = re.compile(rf"(?:[.!?:;。！？：；]{_CLOSERS}|; (?:and|or))$")
+# Browsers print a semicolon as the Greek question mark, which has the same glyph.
+ENDS_CLAUSE = re.compile(rf"(?:[.!?:;。！？：；\u037e]{_CLOSERS}|[;\u037e] (?:and|or))$")
 LEADER = re.compile(r"(?:[.·…] ?){6}|(?:[.·…] ?){4}\d+$")  # the dots before a page number in a table of contents

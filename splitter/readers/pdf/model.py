@@ -66,6 +66,7 @@ class Line:
     edges: "array[float]" = field(default_factory=lambda: array("f"))  # the left and the right of each word
     origins: Sequence[AnySpan] = ()  # of its words, if they are wanted, at offsets in its text
     colour: Colour = (0, 0, 0)
+    footnote: bool = False
     level: int = 0  # in the outline, if a bookmark names this line
     table: "Table | None" = None  # one line stands in for a table while the page is put in order
 
@@ -179,6 +180,10 @@ class Paragraph:
     passages: list[list[Line]]  # each is one line of text, wrapped at the margin
     level: int = 0  # above 0 for a heading
     unfinished: bool = False  # its last line reaches the margin in mid-sentence
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for passage in self.passages for line in passage]
 
     @property
     def first(self) -> Line:

@@ -1,8 +1,10 @@
 """Group ordered lines into paragraphs, by their spacing, indents and lengths."""
 
+import re
 from enum import Enum, auto
 from itertools import pairwise
 
+from splitter.readers.pdf import items
 from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.marks import BULLET, DIVISION, ENDS_CLAUSE, ENDS_SENTENCE, LABEL, LEADER
 from splitter.readers.pdf.model import COLUMN, CONTINUED, Block, Line, Paragraph
@@ -11,6 +13,10 @@ from splitter.readers.pdf.order import Run
 INDENT = 0.7  # ems
 EXTRA_SPACE = 0.3  # ems beyond the usual distance between lines that set paragraphs apart
 SLACK = 2  # ems by which a wrapped line may fall short, as punctuation cannot open the next
+RECENT = 12  # lines of a paragraph, and items of a column, in which an item's forerunner is looked for
+
+_BLANK = re.compile(r"(?:_{3}|＿{2})$")  # to fill in
+_FORM_ROW = re.compile(r"[:：] ?[_＿]+$")
 
 
 class _Break(Enum):
@@ -53,11 +59,19 @@ def _opens_next_column(before: Paragraph, after: Paragraph) -> bool:
     return beside and continues(before, after)
 
 
+def _ends_form_row(above: Line, line: Line) -> bool:
+    """A blank that runs to the margin fills its line, though nothing was wrapped."""
+    if not _BLANK.search(above.text) or not line.text[0].isalpha() or line.text[0].islower():
+        return False
+    return bool(_FORM_ROW.search(above.text) or _FORM_ROW.search(line.text))
+
+
 class _Column:
     """A run of lines, measured against its own margin and spacing."""
 
     def __init__(self, lines: Run) -> None:
         self._lines = lines
+        self._items: list[Line] = []  # the labelled lines that have opened a paragraph
         self._em = lines[0].style.size
         self._edge = min(line.left for line in lines)
         self._margin = max(line.right for line in lines)
@@ -69,6 +83,8 @@ class _Column:
     def paragraphs(self) -> list[Paragraph]:
         found = [Paragraph([[self._lines[0]]], max(0, self._lines[0].level))]
         for index, line in enumerate(self._lines[1:], 1):
+            if self._lines[index - 1] is found[-1].first and LABEL.match(found[-1].first.text):
+                self._items.append(found[-1].first)
             match self._break(index, found[-1]):
                 case _Break.WRAP:
                     found[-1].passages[-1].append(line)
@@ -88,23 +104,44 @@ class _Column:
         if LEADER.search(above.text):
             return _Break.LINE
         full = self._is_full(index - 1)
+        if LABEL.match(line.text) and self._opens_item(above, line, full, paragraph):
+            return _Break.PARAGRAPH
         if ENDS_CLAUSE.search(above.text):
-            if LABEL.match(line.text) or self._is_indented(index, paragraph):
+            if self._is_indented(index, paragraph):
                 return _Break.PARAGRAPH
             if not full:
                 return _Break.PARAGRAPH if ENDS_SENTENCE.search(above.text) else _Break.LINE
+        if _ends_form_row(above, line):
+            return _Break.LINE
         return self._break_in_sentence(above, line, full)
+
+    def _opens_item(self, above: Line, line: Line, full: bool, paragraph: Paragraph) -> bool:
+        """After a full line, a label may be a wrapped part of the sentence."""
+        if not full or _BLANK.search(above.text) or ENDS_SENTENCE.search(above.text):
+            return True
+        aligned = (item for item in self._items[-RECENT:] if abs(item.left - line.left) < INDENT * self._em)
+        listed = any(items.follows(line.text, item.text) for item in aligned)
+        if not ENDS_CLAUSE.search(above.text):
+            return listed and not items.awaits_number(above.text)
+        wrapped = paragraph.passages[-1][-RECENT:]
+        indent = (line.left - above.left) / self._em
+        moved = indent > INDENT or (len(wrapped) > 1 and indent < -INDENT)
+        return listed or moved or not items.follows_inline(line.text, " ".join(other.text for other in wrapped))
 
     def _break_in_sentence(self, above: Line, line: Line, full: bool) -> _Break:
         runs_on = line.text[0].islower()
-        if above.style.bold != line.style.bold and not (full and runs_on):
+        if above.style.bold != line.style.bold and not (full and runs_on) and not self._ends_in_bold(above, line):
             return _Break.PARAGRAPH
         if full:
             # Chinese has no spaces, so a label with one after it is no wrapped cross-reference.
             return _Break.PARAGRAPH if is_wide(line.text[0]) and DIVISION.match(line.text) else _Break.WRAP
-        if LABEL.match(line.text):
-            return _Break.PARAGRAPH
-        return _Break.WRAP if runs_on and above.text.endswith("-") else _Break.LINE
+        wrapped = (runs_on and above.text.endswith("-")) or above.style.bold != line.style.bold
+        return _Break.WRAP if wrapped else _Break.LINE
+
+    def _ends_in_bold(self, above: Line, line: Line) -> bool:
+        """Whether the last words of a sentence are stressed, and have a line to themselves."""
+        at_margin = self._margin - above.right < SLACK * self._em and above.width > 2 * COLUMN * self._em
+        return line.style.bold and at_margin and above.text[-1].isalpha() and line.text.endswith(".")
 
     def _is_cut_short(self, line: Line) -> bool:
         """Whether the line is long and ends in mid-sentence."""

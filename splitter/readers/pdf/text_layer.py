@@ -19,13 +19,13 @@ from splitter.readers.pdf.frames import Frame, Frames
 from splitter.readers.pdf.lines import WIDE_SPACE, Printed
 from splitter.readers.pdf.model import Colour, Line, Style
 
-RAISED = (0.2, 0.7)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
 LETTER = 0.62  # ems: a little more than a digit takes
 SPREAD = 1.4  # ems from one letter to the next that no word has
+RAISED = (0.2, 0.8)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
 
 _PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
 _LETTERS = re.compile(rf"[^\W\d_{RAISED_DIGITS}]+")
-_DIGITS = re.compile(r"(?:(?<=\d)|(?<=\d\r\n))[-−+]?\d+")  # those that follow a digit
+_DIGITS = re.compile(r"(?:(?<=[\d.,])|(?<=[\d.,]\r\n))[-−+]?\d+")  # those that follow a digit or a stop
 _WORD = re.compile(r"\S+")
 _WORD_OR_WIDE = re.compile(rf"[\ud800-\udbff][\udc00-\udfff]|[{WIDE}]|\S[^\s{WIDE}\ud800-\udbff]*")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
@@ -67,7 +67,7 @@ class TextLayer:
         return word is not None and self._mode(word.start()) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
     def _with_powers(self, digits: re.Match[str]) -> str:
-        """A digit that is raised after a number must not join it. Offsets stay."""
+        """A digit that is raised after a number or a sentence must not join it. Offsets stay."""
         start, end = digits.span()
         base = start - 3 if digits.string[start - 1] == "\n" else start - 1
         if not self._is_raised(end - 1, base):

@@ -27,7 +27,7 @@ def strip(pages: list[Page]) -> None:
 
 def _marks(page: Page) -> dict[str, list[Line]]:
     """The slanted and the pale lines by their text. One that repeats a text is listed under that, once for each."""
-    found = defaultdict(list)
+    found: defaultdict[str, list[Line]] = defaultdict(list)
     for line in page.lines:
         if line.angle % 90 or _is_pale(line):
             spaced = f"{line.text} "

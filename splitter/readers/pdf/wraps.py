@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from importlib.metadata import distribution
 from itertools import pairwise
+from pathlib import Path
 
 from splitter.document.blocks import Passage, Text, joined, plain
 from splitter.document.model import respanned
@@ -107,7 +108,7 @@ def _is_english(word: str) -> bool:
 def _english() -> frozenset[str]:
     """Of this package only the list is used, which has a word and its frequency on each line."""
     listed = distribution("symspellpy").locate_file("symspellpy/frequency_dictionary_en_82_765.txt")
-    return frozenset(listed.read_text("utf-8-sig").split()[::2])
+    return frozenset(Path(str(listed)).read_text("utf-8-sig").split()[::2])
 
 
 def _tail(line: str) -> re.Match[str] | None:

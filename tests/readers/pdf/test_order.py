@@ -54,3 +54,35 @@ def test_what_is_cropped_away_is_not_read():
     assert blocks(text("Kept on the page.") + text("Printer's marks", y=800), page_keys="/CropBox[0 200 595 842]") == [
         "Kept on the page."
     ]
+
+
+def test_footnotes_do_not_part_two_columns():
+    note = "1 These terms were agreed on in the spring."
+    assert blocks(lines(*FIRST, y=500) + text(note, y=560, size=8) + lines(*SECOND, x=310, y=500)) == [BODY, note]
+
+
+def test_a_column_that_opens_in_mid_sentence_waits_for_all_of_the_one_before():
+    page = text("Terms.", y=134) + lines(*SECOND, x=310) + lines(*FIRST, y=400)
+    assert blocks(page) == ["Terms.", BODY]
+
+
+def test_a_caption_that_is_over_both_columns_comes_before_them():
+    caption = "Figure 1. The barn."
+    assert blocks(lines(*FIRST, y=400) + text(caption, x=310, y=380, size=8) + lines(*SECOND, x=310, y=400)) == [
+        caption,
+        BODY,
+    ]
+
+
+def test_a_number_at_the_foot_comes_last_though_it_is_drawn_first():
+    assert blocks(text("77", x=520, y=800) + lines(*FIRST, *SECOND)) == [BODY, "77"]
+
+
+def test_a_caption_that_text_flows_around_comes_after_that_text():
+    page = text("The barn.", x=300, y=150, size=8) + text(" ".join(FIRST[:2])) + lines(FIRST[2], *SECOND, y=134)
+    assert blocks(page)[-1] == "The barn."
+
+
+def test_the_sideways_labels_of_a_chart_stay_with_it():
+    page = text(FIRST[0]) + text("Tonnes", x=90, y=250, turn="0 1 -1 0") + text(SECOND[2], y=300)
+    assert blocks(page) == [FIRST[0], "Tonnes", SECOND[2]]

@@ -121,3 +121,12 @@ def test_digits_raised_after_a_number_do_not_join_it(power, expected):
 
 def test_smaller_digits_on_the_baseline_are_not_raised():
     assert blocks(text("10", size=10) + text("6", x=83.2, size=7)) == ["106"]
+
+
+@pytest.mark.parametrize(("words", "right"), [("as in clause 5.", 133.7), ("as we agreed.", 133.7)])
+def test_the_mark_of_a_footnote_stays_raised_after_a_stop(words, right):
+    assert blocks(text(words, size=10) + text("1", x=right + 1, y=112.7, size=7)) == [f"{words}¹"]
+
+
+def test_the_last_words_of_a_sentence_may_be_bold():
+    assert blocks(text(f"{LONG} in") + text("North Leeds.", y=134, bold=True)) == [f"{LONG} in North Leeds."]
