@@ -96,6 +96,7 @@ def test_a_web_archive_of_frames_gives_them_all():
         ("""<span style="font-family:'Wingdings 2', serif">R</span><b style="font:9pt Symbol">&#xF0A3;</b>""", "☑≤"),
         ('<span style="font-family:Arial, Symbol">m</span>', "m"),
         ("2<sup>1.5</sup> 1<sup>st</sup> log<sub>2</sub>8 H<sub>2</sub>O", "2^(1.5) 1st log₂8 H2O"),
+        ('<div style="vertical-align: super">6</div>', "6"),
         ('10<span style="vertical-align: super">6</span>', "10⁶"),
     ],
 )

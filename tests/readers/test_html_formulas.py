@@ -39,10 +39,12 @@ def test_mathml_reads_as_one_line(mathml, expected):
         f'<span class="katex"><span class="katex-mathml">{QUARTER}</span><i class="katex-html">{DRAWN}</i></span>',
         f'<span class="katex"><span class="katex-html">{DRAWN}</span></span>',
         f"<mjx-container><mjx-math>41</mjx-math><mjx-assistive-mml>{QUARTER}</mjx-assistive-mml></mjx-container>",
-        f'<i class="MathJax_Preview">14</i><i class="MathJax">14{QUARTER}</i><script type="math/tex">x</script>',
+        f'<b class="MathJax_Preview">14</b><b class="MathJax">14{QUARTER}</b><script type="math/tex">x</script>',
         '<span class="MathJax">14</span><script type="math/tex">1/4</script>',
         f'<span class="mwe-math-element"><span style="display: none">{QUARTER}</span><img alt="14"></span>',
         '<img class="latex" alt="1/4">',
+        '<span class="katex">1/4</span>',
+        '<span role="presentation" data-formula="1/4"><svg></svg></span>',
     ],
 )
 def test_a_formula_is_read_once_and_kept_whole(markup):
@@ -54,3 +56,7 @@ def test_a_formula_is_read_once_and_kept_whole(markup):
 def test_a_formula_that_is_only_drawn_gives_a_warning():
     found = document("Take <mjx-container><svg><path/></svg></mjx-container>", "a.html")
     assert [warning["code"] for warning in found.warnings] == ["content_left_out"]
+
+
+def test_an_article_that_is_only_named_for_its_formulas_is_read_whole():
+    assert document(f'<div class="katex">Take {QUARTER} of it.</div>', "a.html").text == "Take 1/4 of it."

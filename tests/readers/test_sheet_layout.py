@@ -7,7 +7,7 @@ import pytest
 import xlwt
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.styles import Font
+from openpyxl.styles import Font, PatternFill
 
 from tests.readers.samples import document, headers, ods, saved
 
@@ -149,3 +149,18 @@ def test_rows_keep_their_own_addresses(read):
     ranges = [None, "A2:A2", "Z3:AB4", "Z6:AB6"]
     assert [origin.place for origin in found.origins] == [{"sheet": "Data", "range": cells} for cells in ranges]
     assert [found.text[origin.start : origin.end] for origin in found.origins[::3]] == ["Data", "| Rice | 5 |"]
+
+
+def test_years_may_head_a_second_table(read):
+    found = read([bold("Host", "Site"), ["web", "East"], [], bold("Firm", 2024), ["Acme", "good"]])
+    assert headers(found) == [["| Host | Site |"], ["| Firm | 2024 |"]]
+
+
+def test_the_last_headers_colour_starts_a_table_but_no_other_does():
+    workbook = openpyxl.Workbook()
+    for first, colour in ((1, "CCCCCC"), (4, "FFFF00"), (7, "CCCCCC")):
+        for column in "AB":
+            workbook.active[f"{column}{first}"] = f"{column}{first}"
+            workbook.active[f"{column}{first}"].fill = PatternFill("solid", colour)
+            workbook.active[f"{column}{first + 1}"] = "x"
+    assert headers(document(saved(workbook))) == [["| A1 | B1 |"], ["| A7 | B7 |"]]

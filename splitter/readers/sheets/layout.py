@@ -12,6 +12,7 @@ _SAMPLE = 50  # rows that show how wide a table is
 _MOST_TITLE_ROWS = 10
 MOST_HEADER_ROWS = 3
 _VALUE = re.compile(r"(?:~~)?[-+(]?[$€£¥￥]? ?\d[\d\s.,:/%)€-]*+(?:~~[\d\s.,]*)?")  # a number, an amount or a date
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _NO_VALUE = re.compile(r"\W+|#.*|n/?a|null|none|nan|tbd|unknown|无|暂无|待定", re.IGNORECASE)  # stands in for one
 
 
@@ -25,21 +26,24 @@ class Emphasis(NamedTuple):
 def table_starts(rows: list[Row], numbers: Sequence[int], emphases: Mapping[int, Emphasis]) -> list[int]:
     """An empty row alone ends no table. It takes a new header, which its words, its look or its width gives away."""
     starts = [0]
+
+    def looks(first: int, count: int) -> list[Emphasis]:
+        return [emphases.get(number, Emphasis()) for number in numbers[first : first + count]]
+
+    def heads_text(start: int, index: int) -> bool:
+        if (header := _labels(rows, index)) is None:
+            return False
+        upper, lower = rows[max(start, index - _SAMPLE) : index], rows[header : header + _SAMPLE]
+        is_new = (
+            _stands_out(looks(header, 2), looks(start, MOST_HEADER_ROWS))
+            or _is_wider(rows[start : start + 1] + upper, lower)
+            or (numbers[index] - numbers[index - 1] > 2 and _is_narrower(upper, lower))
+        )
+        return is_new and title_rows(rows[start : start + _SAMPLE]) < index - start - 1  # a table lies above
+
     for index in [index for index in range(1, len(rows)) if numbers[index] > numbers[index - 1] + 1]:
-        start = starts[-1]
-        if index - start < 2:
-            continue
-        if _heads_values(rows, index):
+        if index - starts[-1] > 1 and (_heads_values(rows, index) or heads_text(starts[-1], index)):
             starts.append(index)
-        elif (header := _labels(rows, index)) is not None:
-            own, below = (emphases.get(number, Emphasis()) for number in numbers[header : header + 2])
-            fills = (emphases.get(number, Emphasis()).fill for number in numbers[start : start + MOST_HEADER_ROWS])
-            stands_out = (own.bold and not below.bold) or (own.fill and own.fill != below.fill and own.fill in fills)
-            is_new = stands_out or _has_other_columns(
-                rows, start, index, header, numbers[index] - numbers[index - 1] - 1
-            )
-            if is_new and title_rows(rows[start : start + _SAMPLE]) < index - start - 1:
-                starts.append(index)
     return starts
 
 
@@ -56,28 +60,31 @@ def _heads_values(rows: list[Row], index: int) -> bool:
 
 
 def _labels(rows: list[Row], index: int) -> int | None:
-    """The row here, or under a title or two, if it could be a header."""
+    """The row here, or under a title or two, if it could be a header. Years may name columns."""
     for header in range(index, min(index + MOST_HEADER_ROWS, len(rows) - 1)):
         if _filled(rows[header]) > 1:
-            return None if _has_value(rows[header]) else header
+            return None if _has_value([cell for cell in rows[header] if not _YEAR.fullmatch(cell)]) else header
     return None
 
 
-def _has_other_columns(rows: list[Row], start: int, index: int, header: int, gap: int) -> bool:
-    """Wider than all above it, or, after a wide gap, narrower where the rows above and below are all full."""
-    width = _filled(rows[header])
-    above = rows[start : min(start + MOST_HEADER_ROWS, index)]
-    if width > max(map(len, above)):
-        return width == _filled(rows[header + 1]) and width > max(
-            map(_filled, rows[max(start, index - _SAMPLE) : index])
-        )
-    if gap < 2 or width >= _filled(rows[index - 1]):
+def _stands_out(looks: list[Emphasis], last_header: list[Emphasis]) -> bool:
+    """The first row from the second. A colour counts only if the last header had it, since rows get highlighted."""
+    own, below = looks
+    has_colour = own.fill not in (None, below.fill) and any(own.fill == look.fill for look in last_header)
+    return has_colour or (own.bold and not below.bold)
+
+
+def _is_wider(upper: list[Row], lower: list[Row]) -> bool:
+    width = _filled(lower[0])
+    return width == _filled(lower[1]) and all(len(row) < width for row in reversed(upper))
+
+
+def _is_narrower(upper: list[Row], lower: list[Row]) -> bool:
+    """Any row may end in blanks, so all those above must be full, and all those below alike."""
+    width = _filled(upper[-1])
+    if len(lower) < 3 or _filled(lower[0]) >= width:
         return False
-    upper, lower = rows[max(start, index - _SAMPLE) : index], rows[header : header + _SAMPLE]
-    is_even = all(_filled(row) in (1, _filled(upper[-1])) for row in upper) and all(
-        len(row) == len(lower[0]) for row in lower
-    )
-    return is_even and len(lower) > 2
+    return all(_filled(row) in (1, width) for row in upper) and all(len(row) == len(lower[0]) for row in lower)
 
 
 def title_rows(rows: list[Row]) -> int:

@@ -23,9 +23,14 @@ def is_formula(tag: str, attributes: Attributes) -> bool:
     classes = attributes.get("class")
     if tag == "img":
         return bool(attributes.get("alt")) and ("eeimg" in attributes or bool(_PICTURE.search(classes or "")))
-    if tag in ("math", "mjx-container") or tag.endswith(":math"):
+    if tag in ("math", "mjx-container") or tag.endswith(":math") or _holds_tex(tag, attributes):
         return True
-    return bool(classes and _is_frame(classes))
+    return bool(classes and _is_frame(classes) and (tag == "span" or "katex" not in classes))
+
+
+def _holds_tex(tag: str, attributes: Attributes) -> bool:
+    """As the editors of WeChat articles write them, around a drawing."""
+    return "data-formula" in attributes and tag in ("span", "section") and attributes.get("role") == "presentation"
 
 
 @lru_cache(maxsize=1024)
@@ -48,6 +53,8 @@ def formula_text(node: LexborNode) -> str | None:
     """
     if node.tag == "img":
         return node.attributes["alt"]
+    if _holds_tex(node.tag or "", node.attributes):
+        return node.attributes["data-formula"]
     if node.tag == "script":
         drawing = _neighbour(node, "prev")
         return "" if drawing and _is_mathjax(drawing) and drawing.css_first("math") else _source(node)
@@ -59,7 +66,8 @@ def formula_text(node: LexborNode) -> str | None:
         return picture.attributes["alt"]
     if node.css_first(".katex-html"):
         return mathml.finished(_katex(node, 0))
-    return node.text() if _is_preview(node) else None
+    is_drawn = node.tag == "mjx-container" or any(node.iter())
+    return None if is_drawn and not _is_preview(node) else node.text()
 
 
 def _source(script: LexborNode) -> str:

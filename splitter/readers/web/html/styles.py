@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from splitter.readers.looks import Look
 from splitter.readers.symbols import is_symbol_font
-from splitter.readers.web.html.elements import Attributes, is_unseen
+from splitter.readers.web.html.elements import BLOCKS, HEADINGS, Attributes, is_unseen
 
 _TAG_STYLES = {
     **dict.fromkeys(("del", "s", "strike"), "text-decoration:line-through"),
@@ -20,6 +20,7 @@ _TAG_STYLES = {
 _DECLARATION = re.compile(r"(?<![\w-])(text-decoration(?:-line)?|vertical-align|font-family|font)\s*:\s*([^;!]*)")
 _SHORTHAND_FAMILY = re.compile(r"\d(?:p[tx]|r?em|%)(?:/\S{1,20})?\s+(.*)")
 _HEIGHTS = {"super": 1, "sub": -1}
+_NEVER_RAISED = {*BLOCKS, *HEADINGS, "body", "li", "table", "tbody", "tr", "td", "th"}
 _TELLING = re.compile(r"line-through|vertical-align\s*:\s*su|symbol|dings", re.IGNORECASE)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _COMPOUND = re.compile(r"([a-z][a-z0-9]*)?((?:[.#][\w-]+){0,2})", re.IGNORECASE)
@@ -55,7 +56,8 @@ class Styles:
         style = attributes.get("style") or ""
         if self._rules:
             style = ";".join([*self._matching(node), style])
-        return _restyled(look, style) if style else look
+        look = _restyled(look, style) if style else look
+        return look._replace(height=outer.height) if tag in _NEVER_RAISED else look
 
     def is_visible(self, node: LexborNode, attributes: Attributes, outer: bool) -> bool:
         visibility = _visibility(attributes)
