@@ -21,7 +21,7 @@ XLS_FONTS = {
 }
 ODS_FONTS = {
     "bold": 'fo:font-weight="bold"',
-    "struck": 'style:text-line-through-style="solid"',
+    "struck": 'style:text-line-through-type="single"',
     "raised": 'style:text-position="super 58%"',
     "Symbol": 'style:font-name="Symbol"',
 }

@@ -35,7 +35,7 @@ def table_starts(rows: list[Row], numbers: Sequence[int], emphases: Mapping[int,
             return False
         upper, lower = rows[max(start, index - _SAMPLE) : index], rows[header : header + _SAMPLE]
         is_new = (
-            _stands_out(looks(header, 2), looks(start, MOST_HEADER_ROWS))
+            _stands_out(looks(header, 2), looks(start, min(MOST_HEADER_ROWS, index - start)))
             or _is_wider(rows[start : start + 1] + upper, lower)
             or (numbers[index] - numbers[index - 1] > 2 and _is_narrower(upper, lower))
         )

@@ -8,7 +8,8 @@ from splitter.readers.sheets.ods.names import FO, STYLE
 from splitter.readers.symbols import is_symbol_font
 
 _MOST_PARENTS = 20
-_STRIKE, _POSITION = f"{STYLE}text-line-through-style", f"{STYLE}text-position"
+_STRIKES = (f"{STYLE}text-line-through-style", f"{STYLE}text-line-through-type")  # LibreOffice may write either alone
+_POSITION = f"{STYLE}text-position"
 _FONT, _FAMILY, _WEIGHT, _FILL = f"{STYLE}font-name", f"{FO}font-family", f"{FO}font-weight", f"{FO}background-color"
 
 
@@ -45,13 +46,15 @@ class Styles:
             if name not in self._styles:
                 break
             name, inherited = self._styles[name]
+            if any(key in properties for key in _STRIKES):
+                inherited = {key: value for key, value in inherited.items() if key not in _STRIKES}
             properties = inherited | properties
         return properties
 
     def _restyled(self, outer: Look, properties: dict[str, str]) -> Look:
         struck, height, font = outer
-        if _STRIKE in properties:
-            struck = properties[_STRIKE] != "none"
+        if lines := [properties[name] for name in _STRIKES if name in properties]:
+            struck = "none" not in lines
         if position := properties.get(_POSITION):  # as in "super 58%" and "-33% 58%"
             height = -1 if position.startswith(("sub", "-")) else int(not position.startswith("0%"))
         if name := properties.get(_FONT) or properties.get(_FAMILY):
