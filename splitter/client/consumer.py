@@ -17,6 +17,7 @@ from splitter.client.errors import ClientError, OutageError, client_errors
 from splitter.client.held import Delivery
 from splitter.client.inbox import Inbox
 from splitter.client.messages import read_event
+from splitter.client.standby import Standby
 from splitter.jobs.events import Progress, ResultPart
 
 WINDOW = 32  # deliveries fetched ahead of the caller, each of up to 1 MiB
@@ -27,11 +28,17 @@ logger = logging.getLogger(__name__)
 
 class Consumer:
     def __init__(
-        self, connection: AbstractConnection, queue: str, inbox: Inbox, on_note: Callable[[Progress], None]
+        self,
+        connection: AbstractConnection,
+        queue: str,
+        inbox: Inbox,
+        standby: Standby | None,
+        on_note: Callable[[Progress], None],
     ) -> None:
         self._connection = connection
         self._queue = queue
         self._inbox = inbox
+        self._standby = standby
         self._on_note = on_note
         self._unacked: Counter[str | None] = Counter()  # by consumer tag
         self._ended = False
@@ -39,11 +46,14 @@ class Consumer:
     async def run(self) -> NoReturn:
         channel = await self._open()
         queue = await channel.get_queue(self._queue, ensure=False)
-        await through_outages()(self._require_consumers, channel, 0)
+        if self._standby:
+            await through_outages()(self._standby.require_no_other, self._connection, consuming=False)
         tag = None
         try:
             tag = await queue.consume(self._receive)
-            await self._require_consumers(channel, 1)  # another may have started at the same moment
+            if self._standby:  # another may have started at the same moment
+                await self._standby.require_no_other(self._connection, consuming=True)
+                await self._standby.mark(self._connection)
             while True:
                 await self._until_stuck(tag)
                 # A new consumer has a new window, and what the old one holds stays ours. Having no limit would
@@ -63,13 +73,6 @@ class Consumer:
         underlay.on_consumer_cancel_callbacks.add(self._end)  # the queue was deleted, or its node went down
         await channel.set_qos(WINDOW)
         return channel
-
-    async def _require_consumers(self, channel: AbstractChannel, count: int) -> None:
-        """Two consumers that join results would each get some of the parts, and wait for ever for the rest."""
-        if self._inbox.whole:
-            queue = await channel.declare_queue(self._queue, passive=True)
-            if (queue.declaration_result.consumer_count or 0) > count:
-                raise OutageError(f"the queue {self._queue} has another consumer, and this one stands by")
 
     async def _until_stuck(self, tag: str) -> None:
         """Returns when a caller waits and the broker will send no more."""

@@ -16,6 +16,7 @@ from splitter.client.consumer import Consumer
 from splitter.client.errors import ClientError
 from splitter.client.held import HeldResult, Job
 from splitter.client.inbox import Inbox
+from splitter.client.standby import Standby
 from splitter.jobs.events import Progress
 
 
@@ -27,6 +28,7 @@ class Receiver:
         self._events = topology.events
         self._key = f"result.{business}"
         self._queue = queue
+        self._standby = Standby(queue)
         self._on_note = on_note
         self._inbox: Inbox | None = None
         self._consuming: asyncio.Task[None] | None = None
@@ -91,4 +93,4 @@ class Receiver:
     async def _feed(self, connection: AbstractConnection, inbox: Inbox) -> NoReturn:
         await self._prepare(connection)
         async with queues.kept_bound(connection, self._queue, self._events, self._key):
-            await Consumer(connection, self._queue, inbox, self._on_note).run()
+            await Consumer(connection, self._queue, inbox, self._standby if inbox.whole else None, self._on_note).run()
