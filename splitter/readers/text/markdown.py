@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -102,7 +101,8 @@ def _with_link(text: str, start: int, end: int) -> Unbreakable:
 def _add_html(document: Document, markup: list[Span]) -> None:
     """A blank line ends a block of HTML for the parser, but not the table that opened in it."""
     text, done = document.text, 0
-    blocks = sorted(Span(span[0], span[1]) for span in chain(document.tables, document.headings, document.code_blocks))
+    headings = (Span(heading.start, heading.end) for heading in document.headings)
+    blocks = sorted([*document.code_blocks, *(Span(a, b) for a, b, _ in document.tables), *headings])
     for start, end in markup:
         for tag in _HTML.finditer(text, start, end):
             if tag[2]:
