@@ -201,3 +201,9 @@ def test_a_page_that_would_run_away_is_refused(markup):
 def test_a_caption_goes_with_its_table():
     markup = f"<p>{'Some words. ' * 5}</p><table><caption>Frozen goods</caption>{'<tr><td>Zone<td>Fee' * 4}</table>"
     assert split_text(markup, format="html", max_size=80).chunks[1].text.startswith("Frozen goods\n\n| Zone")
+
+
+def test_what_only_looks_costly_is_read():
+    script = f"<script>if (a<b) {'go; ' * 6000}{'<div>' * 11_000}</script>"
+    page = script + "".join(f"<p><b class=c{n}>" for n in range(20)) + "<p>" + "<span>x</span>" * 15_000
+    assert document(page, "a.html").text == "x" * 15_000

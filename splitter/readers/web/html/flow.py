@@ -15,7 +15,7 @@ from splitter.readers.web.html import elements, formulas
 from splitter.readers.web.html.anchors import Anchors
 from splitter.readers.web.html.elements import Attributes, children, whole_number
 from splitter.readers.web.html.paragraphs import BREAK, Paragraph
-from splitter.readers.web.html.parsing import left_open
+from splitter.readers.web.html.parsing import too_many_open
 from splitter.readers.web.html.styles import Styles
 from splitter.readers.web.html.tables import Cell, table_blocks
 
@@ -219,7 +219,7 @@ class Flow:
             if self._nesting > _USUAL_NESTING:
                 self._repeats += self._nesting
                 if self._repeats > _MOST_REPEATS:
-                    raise left_open()
+                    raise too_many_open()
 
 
 _VISITS: dict[str, Callable[[Flow, LexborNode], _Visit]] = {
