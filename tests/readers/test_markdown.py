@@ -92,7 +92,7 @@ def test_a_formula_is_whole_and_holds_no_heading(formula, newline):
 @pytest.mark.parametrize(
     "text",
     [
-        "From $5 to $6.\n\n# A\n\n售价$5，现价$3",
+        "From $5 ($ 4 net) to $6.\n\n# A\n\n售价$5，现价$3",
         "Price: $$\n# A\nPrice: $$",
         "```sh\n$$\n```\n# A\n`$$` and `$x$`",
         "$$\n\n# A\n\n$$",

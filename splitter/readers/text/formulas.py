@@ -10,7 +10,7 @@ from splitter.document.model import Span, Unbreakable
 _LONGEST = 10_000  # characters; a mark that is closed only further away was never opened
 _OPENING = re.compile(r"\\[\\$]|\$\$?|\\\(|\\\[(?=\s)|\\begin\{[a-zA-Z]+\*?\}")
 # Unlike two prices, a formula has no blank inside its dollar signs, and no digit after them.
-_INLINE = re.compile(r"\$(?=\S)(?:[^$\\\n`]|\\.)++(?<=\S)\$(?!\d)")
+_INLINE = re.compile(r"\$(?=\S)(?:[^$\\\n`]|\\.)++(?<![\s(（])\$(?!\d)")
 _CLOSING = {"$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 _LINE_START = re.compile(r"(?:^|\n)[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?\Z")
 _BLANK_LINE = re.compile(r"\n[ \t>\r]*\n")
