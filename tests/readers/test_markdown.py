@@ -116,7 +116,7 @@ def test_struck_words_keep_their_marks_in_a_title():
     assert markdown.parse("# ~~60~~30 days").headings[0].title == "~~60~~30 days"
 
 
-@pytest.mark.parametrize("gap", ["", "\n", "\n\n"])
+@pytest.mark.parametrize("gap", ["", "\n", "\n\n", "\n  \n    "])
 def test_an_html_table_has_its_header_rows_and_merged_cells(gap):
     rows = [
         '<table><tr><td colspan="2">价目</td></tr>',
@@ -127,5 +127,5 @@ def test_an_html_table_has_its_header_rows_and_merged_cells(gap):
     text = f"# 表\n\n{gap.join(rows)}\n\n`<table>` <table>"
     document = markdown.parse(text)
     assert [text[start:body].strip() for start, _, body in document.tables] == [gap.join(rows[:2])]
-    assert kept_whole(text) == rows
+    assert (kept_whole(text), document.code_blocks) == (rows, [])
     assert [(text[start:end], value) for start, end, value in document.merged_cells] == [(rows[3], "R&D")]

@@ -1,7 +1,7 @@
 """Markdown: the text stays as written, and a CommonMark parser finds its headings, tables, code and images."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from operator import itemgetter
@@ -101,8 +101,10 @@ def _with_link(text: str, start: int, end: int) -> Unbreakable:
 def _add_html(document: Document, markup: list[Span]) -> None:
     """A blank line ends a block of HTML for the parser, but not the table that opened in it."""
     text, done = document.text, 0
+    # After a blank line, indented markup looks like code.
+    indented = {span for span in document.code_blocks if text[span.start : span.end].lstrip().startswith("<")}
     headings = (Span(heading.start, heading.end) for heading in document.headings)
-    blocks = sorted([*document.code_blocks, *(Span(a, b) for a, b, _ in document.tables), *headings])
+    blocks = sorted([*{*document.code_blocks} - indented, *(Span(a, b) for a, b, _ in document.tables), *headings])
     for start, end in markup:
         for tag in _HTML.finditer(text, start, end):
             if tag[2]:
@@ -115,6 +117,12 @@ def _add_html(document: Document, markup: list[Span]) -> None:
                     for span in spans:
                         getattr(document, KINDS[type(span)]).append(span)
     document.tables.sort()
+    document.code_blocks = [span for span in document.code_blocks if not _is_in_table(span, document.tables)]
+
+
+def _is_in_table(span: Span, tables: list[Table]) -> bool:
+    following = bisect_left(tables, span.start, key=itemgetter(0))
+    return following > 0 and span.start < tables[following - 1].end
 
 
 def _outermost(spans: list[Unbreakable]) -> Iterator[Unbreakable]:
