@@ -7,66 +7,76 @@ from itertools import pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.frames import Frame
 from splitter.readers.pdf.model import THIN, Edges
+from splitter.readers.pdf.tables import rulings
 
-MAX_SEGMENTS = 20_000  # on one page: more make a map or a plot, and reading them would take long
+MAX_SEGMENTS = 50_000  # on one page: more make a map or a plot
+MAX_CURVES = 12  # points on curves that a path may have: those of a box with round corners
+BOX = 5  # segments
 SLANT = 1  # points by which the ends of a straight line may differ
 
 Point = tuple[float, float]
 Path = tuple[raw.FPDF_PAGEOBJECT, pdfium.PdfMatrix]  # with the matrix of the forms that it is in
 
+_get_bounds = bare(raw.FPDFPageObj_GetBounds)
+_get_mode = bare(raw.FPDFPath_GetDrawMode)
+_count_segments = bare(raw.FPDFPath_CountSegments)
+_get_segment = bare(raw.FPDFPath_GetPathSegment)
+_get_point = bare(raw.FPDFPathSegment_GetPoint)
+_get_kind = bare(raw.FPDFPathSegment_GetType)
+
 
 def rules(paths: Sequence[Path], frame: Frame) -> list[Edges]:
     """Lines are stroked, or filled as thin rectangles. Most are a path of their own, whose bounds then say all."""
+    if sum(_count_segments(path) for path, _ in paths) > MAX_SEGMENTS:
+        return []
     found: list[Edges] = []
-    budget = MAX_SEGMENTS - len(paths)
     left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
-    for path, outer in paths:
-        if budget < 0:
-            return []
-        raw.FPDFPageObj_GetBounds(path, *bounds)
-        corners = (left.value, bottom.value), (right.value, top.value)
-        box = _around([frame.point(*outer.on_point(*corner)) for corner in corners])
-        if _is_thin(box):
-            found.append(box)
-        elif (budget := budget - raw.FPDFPath_CountSegments(path)) >= 0:
-            found += _parts(path, outer, frame)
-    return [box for box in found if max(box.right - box.left, box.bottom - box.top) > THIN]
-
-
-def _parts(path: raw.FPDF_PAGEOBJECT, outer: pdfium.PdfMatrix, frame: Frame) -> Iterator[Edges]:
     fill, stroke = ctypes.c_int(), ctypes.c_int()
-    raw.FPDFPath_GetDrawMode(path, fill, stroke)
-    if not stroke.value and raw.FPDFPath_CountSegments(path) <= 5:
-        return  # a cell's shading
-    for points in _straight_runs(path, outer, frame):
+    *to_bounds, to_fill, to_stroke = map(ctypes.byref, [*bounds, fill, stroke])
+    for path, outer in paths:
+        _get_bounds(path, *to_bounds)
+        box = _between(
+            frame.point(*outer.on_point(left.value, bottom.value)), frame.point(*outer.on_point(right.value, top.value))
+        )
+        if _is_thin(box, THIN):
+            found.append(box)
+            continue
+        _get_mode(path, to_fill, to_stroke)
         if stroke.value:
-            sides = (_around(ends) for ends in pairwise(points))
-            yield from (side for side in sides if _is_thin(side, SLANT))
-        elif len(points) > 3 and _is_thin(box := _around(points)):
-            yield box
+            sides = (_between(*ends) for corners in _outlines(path, outer, frame) for ends in pairwise(corners))
+            found += (side for side in sides if _is_thin(side, SLANT))
+        elif _count_segments(path) > BOX:
+            boxes = (_between(corners[0], corners[2]) for corners in _outlines(path, outer, frame) if len(corners) > 3)
+            found += (box for box in boxes if _is_thin(box, THIN))
+    return rulings.tidied(found)
 
 
-def _straight_runs(path: raw.FPDF_PAGEOBJECT, outer: pdfium.PdfMatrix, frame: Frame) -> list[list[Point]]:
-    """The corners of each part of the path that is drawn with no curve, and without lifting the pen."""
-    own, x, y = raw.FS_MATRIX(), ctypes.c_float(), ctypes.c_float()
-    raw.FPDFPageObj_GetMatrix(path, own)
-    matrix = pdfium.PdfMatrix.from_raw(own).multiply(outer)
-    runs: list[list[Point]] = []
-    for index in range(raw.FPDFPath_CountSegments(path)):
-        segment = raw.FPDFPath_GetPathSegment(path, index)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        if not runs or raw.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_LINETO:
-            runs.append([])
-        runs[-1].append(frame.point(*matrix.on_point(x.value, y.value)))
-    return runs
+def _outlines(path: raw.FPDF_PAGEOBJECT, outer: pdfium.PdfMatrix, frame: Frame) -> Iterator[list[Point]]:
+    """The corners of each part of a path that is drawn straight, without lifting the pen. A curved path has none."""
+    x, y = ctypes.c_float(), ctypes.c_float()
+    to_x, to_y = ctypes.byref(x), ctypes.byref(y)
+    parts: list[list[Point]] = [[]]
+    curves = 0
+    for index in range(_count_segments(path)):
+        kind = _get_kind(segment := _get_segment(path, index))
+        if kind != raw.FPDF_SEGMENT_LINETO:
+            parts.append([])
+            if (curves := curves + (kind == raw.FPDF_SEGMENT_BEZIERTO)) > MAX_CURVES:
+                return
+        _get_point(segment, to_x, to_y)
+        parts[-1].append((x.value, y.value))
+    raw.FPDFPageObj_GetMatrix(path, own := raw.FS_MATRIX())
+    on_page = pdfium.PdfMatrix.from_raw(own).multiply(outer).on_point
+    yield from ([frame.point(*on_page(*point)) for point in part] for part in parts if len(part) > 1)
 
 
-def _around(points: Sequence[Point]) -> Edges:
-    xs, ys = zip(*points, strict=True)
-    return Edges(min(xs), min(ys), max(xs), max(ys))
+def _between(a: Point, b: Point) -> Edges:
+    (x0, y0), (x1, y1) = a, b
+    return Edges(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
 
-def _is_thin(box: Edges, limit: float = THIN) -> bool:
-    return min(box.right - box.left, box.bottom - box.top) <= limit
+def _is_thin(box: Edges, limit: float) -> bool:
+    return box.right - box.left <= limit or box.bottom - box.top <= limit

@@ -196,11 +196,11 @@ def _read(levels: list[Level], rules: Horizontals) -> Draft | None:
     edges = Edges(left, min(phrase.top for phrase in levels[0]), right, max(phrase.bottom for phrase in levels[-1]))
     ruled = [bool(rules.across(above[0].middle, below[0].middle, left, right)) for above, below in pairwise(levels)]
     columns = Columns(levels)
+    if len(columns) < 2:
+        return None
     depth = headers.depth(levels, ruled, columns)
     if depth > 1 and len(plain := Columns(levels[depth - 1 :])) >= len(columns):
         columns = plain  # titles that span columns blur their gutters
-    if len(columns) < 2:
-        return None
     header = headers.rows(levels[:depth], columns, rules)
     bands: list[list[Row]] = []
     for index in range(depth, len(levels)):

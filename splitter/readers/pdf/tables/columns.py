@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from splitter.readers.pdf.tables.phrases import FIGURES_APART, Level, Phrase, Row, flat, is_figure
 
+MAX_COLUMNS = 200  # more are the labels of a map, and count as none
 FLUSH = 0.5  # points within which a word starts or ends with its column
 
 
@@ -29,7 +30,10 @@ class Columns:
         levels = [level for level in levels if len(level) > 1]
         for phrase in sorted(flat(levels), key=lambda phrase: phrase.right - phrase.left):
             self._add(phrase)
-        self._join_unproven(levels)
+        if len(self) > MAX_COLUMNS:
+            self.lefts, self.rights = [], []
+        else:
+            self._join_unproven(levels)
         self.widths = [right - left for left, right in zip(self.lefts, self.rights, strict=True)]
 
     def __len__(self) -> int:

@@ -34,9 +34,20 @@ class Rules(NamedTuple):
 
 def rules(lines: list[Edges]) -> Rules:
     """Sorted. Word processors draw each side of each cell by itself, so lines that meet end to end are joined."""
-    horizontal = _joined(Rule((t + b) / 2, left, right) for left, t, right, b in lines if right - left > b - t)
-    vertical = _joined(Rule((left + right) / 2, t, b) for left, t, right, b in lines if right - left <= b - t)
-    return Rules(horizontal, vertical) if len(horizontal) + len(vertical) <= MAX_RULES else Rules([], [])
+    across, down = [], []
+    for left, top, right, bottom in lines:
+        if right - left > max(THIN, bottom - top):
+            across.append(Rule((top + bottom) / 2, left, right))
+        elif bottom - top > THIN:
+            down.append(Rule((left + right) / 2, top, bottom))
+    found = Rules(_joined(across), _joined(down))
+    return found if sum(map(len, found)) <= MAX_RULES else Rules([], [])
+
+
+def tidied(lines: list[Edges]) -> list[Edges]:
+    """The same rules as fewer lines, which a long document has room to keep."""
+    across, down = rules(lines)
+    return [Edges(start, at, end, at) for at, start, end in across] + [Edges(at, a, at, b) for at, a, b in down]
 
 
 class Horizontals:
