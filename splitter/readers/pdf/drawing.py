@@ -28,11 +28,15 @@ _get_point = bare(raw.FPDFPathSegment_GetPoint)
 _get_kind = bare(raw.FPDFPathSegment_GetType)
 
 
-def rules(paths: Sequence[Path], frame: Frame) -> list[Edges]:
-    """Lines are stroked, or filled as thin rectangles. Most are a path of their own, whose bounds then say all."""
+def read(paths: Sequence[Path], frame: Frame) -> tuple[list[Edges], list[Edges]]:
+    """The rules and the shading.
+
+    Lines are stroked, or filled as thin rectangles. Most are a path of their own, whose bounds then say all.
+    """
     if sum(_count_segments(path) for path, _ in paths) > MAX_SEGMENTS:
-        return []
+        return [], []
     found: list[Edges] = []
+    shading = []
     left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
     fill, stroke = ctypes.c_int(), ctypes.c_int()
     *to_bounds, to_fill, to_stroke = map(ctypes.byref, [*bounds, fill, stroke])
@@ -51,7 +55,9 @@ def rules(paths: Sequence[Path], frame: Frame) -> list[Edges]:
         elif _count_segments(path) > BOX:
             boxes = (_between(corners[0], corners[2]) for corners in _outlines(path, outer, frame) if len(corners) > 3)
             found += (box for box in boxes if _is_thin(box, THIN))
-    return rulings.tidied(found)
+        elif box.right - box.left > 4 * THIN:
+            shading.append(box)
+    return rulings.tidied(found), shading
 
 
 def _outlines(path: raw.FPDF_PAGEOBJECT, outer: pdfium.PdfMatrix, frame: Frame) -> Iterator[list[Point]]:

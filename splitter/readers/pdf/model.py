@@ -168,6 +168,7 @@ class Page:
     lines: list[Line]  # in the order in which the file draws them
     fields: list[Line] = field(default_factory=list)
     rules: list[Edges] = field(default_factory=list)  # its straight lines, as the page is shown
+    shading: list[Edges] = field(default_factory=list)  # its filled boxes
     running: list[Line] = field(default_factory=list)  # dropped as headers or footers, unless a table takes them
     figures: list[Figure] = field(default_factory=list)
     bookmarks: list[Bookmark] = field(default_factory=list)

@@ -12,6 +12,7 @@ from splitter.readers.pdf.tables import aligned, lookalikes, rulings
 from splitter.readers.pdf.tables.draft import Draft
 from splitter.readers.pdf.tables.grid import Grid
 from splitter.readers.pdf.tables.phrases import Cell, Phrase, phrases, whole
+from splitter.readers.pdf.tables.rows import is_titles
 
 TURNED = 10  # lines that are turned one way: fewer are labels
 
@@ -26,19 +27,27 @@ def place(page: Page, before: Block | None) -> None:
 
 def _place_at(angle: int, page: Page, before: Table | None) -> None:
     rules = rulings.rules([_turned(rule, 0, angle, page) for rule in page.rules] if angle else page.rules)
-    single = []  # a grid of one row may be the header of a table whose other rows have no rules
+    short = []  # these may be only the header of a table whose other rows have no grid
     for grid in sorted(map(Grid, rulings.grids(rules)), key=lambda grid: grid.edges.right - grid.edges.left):
         if draft := _read(grid, angle, page, before):
-            if len(draft.rows) > 1:
-                _put([draft], angle, page)
+            if len(draft.rows) == 1 or (len(draft.rows) <= draft.header_rows + 1 and all(map(is_titles, draft.rows))):
+                short.append(grid)
             else:
-                single.append(grid)
+                _put([draft], angle, page)
     lines = [line for line in page.lines if line.angle == angle]
     running = [line for line in page.running if line.angle == angle and line.gaps]
-    _put(list(aligned.tables(lines, running, rules.horizontal)), angle, page)
-    for grid in single:
+    shaded = [] if angle else rulings.of_shading(page.shading)
+    found = aligned.tables(lines, running, rules.horizontal + shaded)
+    _put([draft for draft in found if not any(_is_within(draft, grid.edges) for grid in short)], angle, page)
+    for grid in short:
         if draft := _read(grid, angle, page, before):
             _put([draft], angle, page)
+
+
+def _is_within(draft: Draft, grid: Edges) -> bool:
+    """Whether it ends in the grid."""
+    left, _, right, bottom = draft.edges
+    return left < grid.right and grid.left < right and grid.top < bottom < grid.bottom + THIN
 
 
 def _read(grid: Grid, angle: int, page: Page, before: Table | None) -> Draft | None:
@@ -46,7 +55,7 @@ def _read(grid: Grid, angle: int, page: Page, before: Table | None) -> Draft | N
     draft = grid.table(list(_phrases_on(grid.edges, angle, page)))
     if draft is None or lookalikes.is_ruled_table(draft):
         return draft
-    if before is None or len(before.margins) != len(draft.margins):
+    if before is None or not len(before.margins) == len(draft.margins) > 1:
         return None
     shifts = [margin - other for margin, other in zip(draft.margins, before.margins, strict=True)]
     return draft if max(shifts) - min(shifts) < THIN else None

@@ -139,10 +139,12 @@ class _Candidate:
     def _is_foreign(self, index: int) -> bool:
         """Whether a level below the first figures has gaps where the rows above it have none, as a note may."""
         level = self._block[index]
-        if len(level) < 2 or level[0].left > self._columns.rights[0] or level[0].is_figure:
+        if len(level) < 2 or level[0].left > self._columns.rights[0]:
             return False
         near = list(flat(self._block[max(0, index - 8) : index] + self._block[index + 1 : index + 3]))
-        return not any(phrase.lines_up(other, 0.8) for phrase in level[1:] for other in near)
+        closed = self._is_ruled(self._block[index - 1], level) and not self._is_ruled_below(level)
+        lined_up = sum(any(phrase.lines_up(other, 0.4 if closed else 0.8) for other in near) for phrase in level[1:])
+        return lined_up < (len(level) / 2 if closed else 1)
 
     def _is_stray(self, index: int, inner: int) -> bool:
         """Whether the core's first or last level is set apart from the next, and has few of the columns."""

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from splitter.readers.pdf.tables.phrases import FIGURES_APART, Level, Phrase, Row, flat, is_figure
+from splitter.readers.pdf.tables.phrases import FIGURES_APART, Level, Phrase, Row, flat, is_figure, is_sentence
 
 MAX_COLUMNS = 200  # more are the labels of a map, and count as none
 FLUSH = 0.5  # points within which a word starts or ends with its column
@@ -57,6 +57,8 @@ class Columns:
 
     def parted(self, level: Level) -> Level:
         """The level with those phrases cut that are the cells of a tight table, and only seem to span columns."""
+        if len(level) == 1 and is_sentence(level[0].text):
+            return level
         return [part for phrase in level for part in (self._cut(phrase) if len(self._met(phrase)) > 1 else [phrase])]
 
     def _cut(self, phrase: Phrase) -> list[Phrase]:
@@ -64,7 +66,7 @@ class Columns:
             column = bisect_right(self.rights, right)  # of the word after
             if not 0 < column < len(self) or left > self.lefts[column]:
                 return False
-            flush = abs(right - self.lefts[column]) < FLUSH
+            flush = min(abs(right - self.lefts[column]), abs(left - self.rights[column - 1])) < FLUSH
             return flush or right - left > FIGURES_APART * phrase.em or (is_figure(before) and is_figure(after))
 
         cut = phrase.cut(parts)
@@ -95,7 +97,8 @@ class Columns:
         while unproven := [
             column for column in range(1, len(self)) if 2 * len(alone[column - 1] & alone[column]) <= across[column]
         ]:
-            column = min(unproven, key=lambda column: self.lefts[column] - self.rights[column - 1])
+            # The nearest first, and the labels last: a title on the left is often nearer to them than to its figures.
+            column = min(unproven, key=lambda column: (column == 1, self.lefts[column] - self.rights[column - 1]))
             alone[column - 1] |= alone.pop(column)
             self.rights[column - 1] = self.rights.pop(column)
             del self.lefts[column], across[column]

@@ -31,7 +31,7 @@ class Grid:
     def table(self, found: list[Phrase]) -> Draft | None:
         """A merged cell's text stands once, at its top left. None if the rules do not make cells of the phrases."""
         down = self._down
-        if len(down) < 2 or len(self._across) * len(down) > MAX_CELLS:
+        if not 2 <= len(self._across) * len(down) <= MAX_CELLS:
             return None
         found = [part for phrase in found for part in self._cut(phrase) if 0 <= down.find(part.centre) < len(down)]
         if not found or sum(map(self._crosses_rule, found)) > CROSSED * len(found):

@@ -31,7 +31,7 @@ def is_ruled_table(draft: Draft) -> bool:
     lengths = [[len(text) for text in row if text] for row in texts]
     headed = len(lengths[0]) > 1 and max(lengths[0]) <= SHORT
     columns = len(texts) <= BANDS and max(map(max, lengths)) > PAGE_CELL and not headed
-    if columns or all(len(row) == 1 for row in lengths):
+    if columns or (all(len(row) == 1 for row in lengths) and not _is_headed_list(draft.rows)):
         return False
     return not _is_scale(" ".join(texts[-1]).split()) or not _is_ragged(draft.rows)
 
@@ -40,7 +40,7 @@ def is_aligned_table(draft: Draft, rules: int) -> bool:
     """The more `rules` run across it, and the more figures it has, the less else it has to show."""
     texts = _texts(draft)
     rows = [row for row in texts if sum(map(bool, row)) > 1]
-    if not _is_enough(draft, rows, rules) or _is_ragged(draft.rows[draft.header_rows :]) or _is_chart(texts):
+    if not _is_enough(draft, rows, rules) or _is_ragged(draft.rows[draft.header_rows :]) or _is_chart(draft.rows):
         return False
     headed = rules >= RULED and not _is_mark(rows[0][0]) and not _PAGE.fullmatch(rows[0][-1])
     if not headed and (_is_list(rows) or _is_contents(rows) or _is_index(rows)):
@@ -56,6 +56,14 @@ def is_aligned_table(draft: Draft, rules: int) -> bool:
 
 def _texts(draft: Draft) -> Texts:
     return [[" ".join(phrase.text for phrase in cell) for cell in row] for row in draft.rows]
+
+
+def _is_headed_list(rows: list[Row]) -> bool:
+    """Whether rows with one filled cell each are short entries under a title, or the labels of a blank table."""
+    if len(rows) <= BANDS or any(len(cell) > 2 for row in rows[1:] for cell in row):
+        return False
+    bold = [all(phrase.line.style.bold for phrase in flat(row)) for row in rows]
+    return not rows[0][0] or (bold[0] and not any(bold[1:]))
 
 
 def _is_enough(draft: Draft, rows: Texts, rules: int) -> bool:
@@ -142,15 +150,19 @@ def _is_ragged(rows: list[Row]) -> bool:
     return straight < 0.7 * total
 
 
-def _is_chart(rows: Texts) -> bool:
-    """Whether a scale runs up one of its sides or along its foot."""
-    sides = ([row[column] for row in reversed(rows) if row[column]] for column in (0, -1))
-    untitled = (side for side in sides if side and is_figure(side[-1]))
-    return any(_is_scale(side, 3) for side in untitled) or any(_is_scale(" ".join(row).split()) for row in rows[-2:])
+def _is_chart(rows: list[Row]) -> bool:
+    """Whether a scale runs along its foot or up a side. One under a title must be long, as a table may count down."""
+    for column in (0, -1):
+        side = [phrase.text for row in reversed(rows) for phrase in reversed(row[column])]
+        if side and _is_scale(side, 3 if is_figure(side[-1]) else 7):
+            return True
+    return any(_is_scale([word for phrase in flat(row) for word in phrase.text.split()]) for row in rows[-2:])
 
 
 def _is_scale(texts: list[str], least: int = 5) -> bool:
-    """Whether most are figures that rise in even steps, one of which is 0."""
+    """Whether most are figures that rise in even steps, through 0 or from a step above it."""
     ticks = [float(tick[1].replace(",", "")) for text in texts if (tick := _TICK.fullmatch(text))]
     steps = {round(b - a, 6) for a, b in pairwise(ticks)}
-    return len(ticks) >= max(least, len(texts) / 2) and len(steps) == 1 and min(steps) > 0 and 0 in ticks
+    if len(ticks) < max(least, len(texts) / 2) or len(steps) > 1 or (step := min(steps)) <= 0:
+        return False
+    return 0 in ticks or (ticks[0] == step > 1 and len(ticks) >= 5)

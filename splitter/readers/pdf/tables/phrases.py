@@ -10,8 +10,9 @@ from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.marks import BULLET
 from splitter.readers.pdf.model import Line
 
-APART = 0.7  # ems of blank that part two phrases. A typewriter's space is 0.6.
-FIGURES_APART = 0.4  # the same between two figures
+APART = 0.7  # ems of blank that part two phrases
+FIGURES_APART = 0.4  # the same beside a figure
+TYPED = 0.6  # ems: a typewriter's space
 STRETCHED = 1.5  # times the usual space of a justified line
 SAME_LEVEL = 0.4  # ems between the middles of two phrases
 
@@ -20,6 +21,7 @@ _FIGURE = re.compile(
     r"|[-–—−†‡#*]{1,3}|\.{2,3}|…|\(?(?i:n[./]?a\.?)\)?|\([XZDSB]\)"
 )
 _OPENS = re.compile(rf"[$€£¥<>±]|{BULLET.pattern}")
+_WHOLE = re.compile(r"-?\d+(?:[.,/]\d+)+")  # no space can be part of it, as one can of 15 455
 _DOTS = re.compile(r"[.·…]+")
 
 
@@ -90,25 +92,37 @@ def is_figure(text: str) -> bool:
     return _FIGURE.fullmatch(text) is not None
 
 
+def is_sentence(text: str) -> bool:
+    """Whether it is several words, most of them in lower case."""
+    words = text.split(" ")
+    return len(words) > 3 and 2 * sum(word[:1].islower() for word in words) > len(words)
+
+
 def whole(line: Line) -> Phrase:
     return Phrase(line, 0, line.text.count(" ") + 1, line.text, line.left, line.right, line.top, line.bottom)
 
 
 def phrases(line: Line) -> list[Phrase]:
+    """A wide space parts two phrases, and so does a narrower one beside a figure. A sign stays with its figure."""
     em = line.style.size
-    apart = max(APART * em, STRETCHED * _justified_space(line))
+    stretched = STRETCHED * _justified_space(line)
 
     def parts(before: str, left: float, right: float, after: str) -> bool:
-        blank = right - left
-        if blank < FIGURES_APART * em:
-            return blank < -em or (before.endswith("..") and not _DOTS.fullmatch(after))
-        if _OPENS.fullmatch(before) and not _OPENS.fullmatch(after) and (blank < 3 * em or before in "$€£¥"):
+        space = (right - left) / em
+        if space < FIGURES_APART:
+            if before[-1:].isdigit():
+                return space < -1 or bool(_WHOLE.fullmatch(before) and _WHOLE.fullmatch(after))
+            return space < -1 or (before.endswith("..") and not _DOTS.fullmatch(after))
+        if _OPENS.fullmatch(before) and not _OPENS.fullmatch(after) and (space < 3 or before in "$€£¥"):
             return False
-        if after in ("%", ")") or (_DOTS.fullmatch(after) and blank < 1.5 * em):
+        if after in ("%", ")") or (_DOTS.fullmatch(after) and space < 1.5):
             return False
         if len(before) == len(after) == 1 and is_wide(before) and is_wide(after):  # spread out, as in 合 计
-            return blank > 2.2 * em
-        return blank > apart or (is_figure(after) and (is_figure(before) or before == "."))
+            return space > 2.2
+        if is_figure(after) and (is_figure(before) or before == "."):
+            return True
+        tight = (is_figure(before) or is_figure(after)) and abs(space - TYPED) > 0.02 and not is_wide(after[:1])
+        return right - left > stretched and (space > APART or (tight and not is_wide(before[-1:])))
 
     return whole(line).cut(parts)
 
@@ -135,8 +149,7 @@ def flat(groups: Iterable[Iterable[Phrase]]) -> Iterator[Phrase]:
 
 def _justified_space(line: Line) -> float:
     """The usual space of a line that reads as a sentence, and else 0."""
-    words = line.text.split(" ")
-    if len(words) < 4 or 2 * sum(word[:1].islower() for word in words) <= len(words):
+    if not is_sentence(line.text):
         return 0
     space = median_low(left - right for right, left in zip(line.edges[1::2], line.edges[2::2], strict=False))
     return space if space < 1.5 * line.style.size else 0

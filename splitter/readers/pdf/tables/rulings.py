@@ -50,6 +50,20 @@ def tidied(lines: list[Edges]) -> list[Edges]:
     return [Edges(start, at, end, at) for at, start, end in across] + [Edges(at, a, at, b) for at, a, b in down]
 
 
+def of_shading(boxes: list[Edges]) -> list[Rule]:
+    """The top and the foot of each row of shaded cells. One box by itself is more often a highlight or a panel."""
+    found: list[Rule] = []
+    for (top, bottom), row in groupby(sorted(boxes, key=_heights), key=_heights):
+        cells = sorted(set(row))
+        if len(cells) > 1 and all(abs(b.left - a.right) < 2 * THIN for a, b in pairwise(cells)):
+            found += (Rule(at, cells[0].left, cells[-1].right) for at in (top, bottom))
+    return found
+
+
+def _heights(box: Edges) -> tuple[int, int]:
+    return round(box.top), round(box.bottom)
+
+
 class Horizontals:
     """A page's horizontal rules, to be looked up by their height."""
 

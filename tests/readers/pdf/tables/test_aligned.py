@@ -219,6 +219,22 @@ def test_a_chinese_table_needs_no_rules():
     assert blocks(table(rows, ruled=False)) == [printed(*rows)]
 
 
+def test_shaded_cells_part_rows_as_rules_do():
+    terms = [("Term", "Meaning"), ("Crate", "A box of slats."), ("Press", "The machine."), ("Cask", "A barrel.")]
+    page = ""
+    for number, (term, meaning) in enumerate(terms):
+        top = 120 + 30 * number
+        page += "".join(f"q 0.9 g {x} {842 - top - 30} 150 30 re f Q " for x in (72, 222))
+        page += text(term, 76, top + 12, size=10) + lines(meaning, "Ask Us", x=226, y=top + 12, pitch=12, size=10)
+    assert blocks(page) == [printed(*([term, f"{meaning} Ask Us"] for term, meaning in terms))]
+
+
+def test_figures_that_nearly_touch_are_cells_but_thousands_are_not():
+    page = lines("Apples", "Pears", "Plums", size=10) + lines("12.5 10.1", "11.0 17.3", "14.2 19.9", x=150, size=10)
+    page += lines("15 455", "35 190", "21 004", x=250, size=10)
+    assert blocks(page) == [printed("Apples;12.5;10.1;15 455", "Pears;11.0;17.3;35 190", "Plums;14.2;19.9;21 004")]
+
+
 LOOKALIKES = {
     "clauses": """
         9.6     Remedy.     This is the only remedy that either party has for a claim.

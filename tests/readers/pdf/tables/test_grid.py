@@ -116,6 +116,24 @@ def test_rules_that_are_left_out_are_supplied(kind):
     assert blocks(sketch(PARTLY_RULED[kind])) == [FRUIT]
 
 
+def test_a_grid_around_a_header_of_two_rows_does_not_part_it_from_its_body():
+    page = sketch("""
+        +--------+-------------+
+        |        |   Crates    |
+        | Fruit  +------+------+
+        |        | Sold | Kept |
+        +--------+------+------+
+          Apples    120     21
+          Pears      95      8
+    """)
+    assert blocks(page) == [printed("Fruit;Crates;", ";Sold;Kept", "Apples;120;21", "Pears;95;8")]
+
+
+def test_a_table_that_is_still_to_be_filled_in_is_one():
+    rows = [["", "Sold"], ["Apples", ""], ["Pears", ""], ["Plums", ""]]
+    assert blocks(table(rows)) == [printed(*rows)]
+
+
 def test_a_caption_and_a_note_inside_the_frame_are_no_rows():
     page = sketch("""
         +----------------------+
