@@ -1,17 +1,18 @@
 """Find a page's tables from its lines of text and its rules, and put each in the place of the words that it holds.
 
-Cells are cut from the page's own lines, so no word is lost or doubled. Grids go first, since rules that are drawn say
-more than alignment does.
+Lines are cut into `phrases`, so a cell is made of the page's own words and none is lost or doubled. Rules that are
+drawn say more than alignment does, so each `grid` is read first, and `aligned` searches what is left. Both find
+unruled `columns` and `rows` in the same way, and turn `lookalikes` down. `joining` joins parts on several pages.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
-from splitter.readers.pdf.model import THIN, Block, Edges, Line, Page, Table
+from splitter.readers.pdf.model import THIN, Block, Edges, Page, Table
 from splitter.readers.pdf.tables import aligned, lookalikes, rulings
-from splitter.readers.pdf.tables.draft import Draft
+from splitter.readers.pdf.tables.draft import Draft, put
 from splitter.readers.pdf.tables.grid import Grid
-from splitter.readers.pdf.tables.phrases import Cell, Phrase, phrases, whole
+from splitter.readers.pdf.tables.phrases import Phrase, phrases, whole
 from splitter.readers.pdf.tables.rows import is_titles
 
 TURNED = 10  # lines that are turned one way: fewer are labels
@@ -33,15 +34,15 @@ def _place_at(angle: int, page: Page, before: Table | None) -> None:
             if len(draft.rows) == 1 or (len(draft.rows) <= draft.header_rows + 1 and all(map(is_titles, draft.rows))):
                 short.append(grid)
             else:
-                _put([draft], angle, page)
+                put([draft], angle, page)
     lines = [line for line in page.lines if line.angle == angle]
     running = [line for line in page.running if line.angle == angle and line.gaps]
     shaded = [] if angle else rulings.of_shading(page.shading)
     found = aligned.tables(lines, running, rules.horizontal + shaded)
-    _put([draft for draft in found if not any(_is_within(draft, grid.edges) for grid in short)], angle, page)
+    put([draft for draft in found if not any(_is_within(draft, grid.edges) for grid in short)], angle, page)
     for grid in short:
         if draft := _read(grid, angle, page, before):
-            _put([draft], angle, page)
+            put([draft], angle, page)
 
 
 def _is_within(draft: Draft, grid: Edges) -> bool:
@@ -88,45 +89,3 @@ def _turned(box: Edges, source: int, target: int, page: Page) -> Edges:
         box = Edges(box.top, width - box.right, box.bottom, width - box.left)
         width, height = height, width
     return box
-
-
-def _put(drafts: list[Draft], angle: int, page: Page) -> None:
-    """A table that is mostly running lines is a boxed page header, and is left out with them."""
-    taken: defaultdict[Line, list[Phrase]] = defaultdict(list)
-    stand_ins: defaultdict[Line, list[Line]] = defaultdict(list)  # before the first line of each table
-    for draft in drafts:
-        held = {phrase.line for phrase in draft.phrases}
-        own = [line for line in page.lines if line in held]
-        if len(own) > len(held.intersection(page.running)):
-            cells = [[_lines(cell) for cell in row] for row in draft.rows]
-            table = Table(cells, *draft.edges, draft.margins, draft.header_rows)
-            stand_ins[own[0]].append(Line("", *draft.edges, own[0].style, angle, table=table))
-            for phrase in draft.phrases:
-                taken[phrase.line].append(phrase)
-    if taken:
-        page.lines = [
-            piece
-            for line in page.lines
-            for piece in (stand_ins[line] + _rest(line, taken[line]) if line in taken else [line])
-        ]
-        page.running = [piece for line in page.running for piece in _rest(line, taken[line])]
-        page.fields = [value for value in page.fields if value not in taken]
-
-
-def _lines(cell: Cell) -> list[Line]:
-    """Phrases that follow one another in a line are one piece of it."""
-    pieces: list[tuple[Line, int, int]] = []
-    for phrase in cell:
-        follows = pieces and pieces[-1][0] is phrase.line and pieces[-1][2] == phrase.first
-        pieces.append((phrase.line, pieces.pop()[1] if follows else phrase.first, phrase.end))
-    return [line.part(first, end) if first or end <= line.text.count(" ") else line for line, first, end in pieces]
-
-
-def _rest(line: Line, taken: list[Phrase]) -> list[Line]:
-    """The pieces of a line that are beside a table."""
-    taken = sorted(taken, key=lambda phrase: phrase.first)
-    starts, ends = (
-        [0, *(phrase.end for phrase in taken)],
-        [*(phrase.first for phrase in taken), line.text.count(" ") + 1],
-    )
-    return [line.part(start, end) for start, end in zip(starts, ends, strict=True) if start < end]

@@ -1,17 +1,17 @@
 """Read a table by the rules that are drawn around its cells, and supply those that it leaves out."""
 
-from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from itertools import pairwise, product
 
 from splitter.readers.pdf.characters import is_wide
 from splitter.readers.pdf.model import THIN, Edges
 from splitter.readers.pdf.tables import rows
+from splitter.readers.pdf.tables.axis import Axis
 from splitter.readers.pdf.tables.blocks import is_caption
 from splitter.readers.pdf.tables.columns import Columns
 from splitter.readers.pdf.tables.draft import Draft
 from splitter.readers.pdf.tables.phrases import Cell, Phrase, Row, flat, levels
-from splitter.readers.pdf.tables.rulings import Rule, Rules
+from splitter.readers.pdf.tables.rulings import Rules
 
 MAX_CELLS = 20_000  # on one page: a finer grid is graph paper or hatching
 FILLED = 0.25  # the least share of cells with text: a chart's grid has fewer
@@ -25,7 +25,7 @@ class Grid:
     """Rows and columns, and the borders between their cells. Cells with no border between them are merged."""
 
     def __init__(self, rules: Rules) -> None:
-        self._across, self._down = _Axis(rules.horizontal, rules.vertical), _Axis(rules.vertical, rules.horizontal)
+        self._across, self._down = Axis(rules.horizontal, rules.vertical), Axis(rules.vertical, rules.horizontal)
         self.edges = Edges(self._down.edges[0], self._across.edges[0], self._down.edges[-1], self._across.edges[-1])
 
     def table(self, found: list[Phrase]) -> Draft | None:
@@ -36,6 +36,8 @@ class Grid:
         found = [part for phrase in found for part in self._cut(phrase) if 0 <= down.find(part.centre) < len(down)]
         if not found or sum(map(self._crosses_rule, found)) > CROSSED * len(found):
             return None
+        if len(down) == 1 and any(len(level) > 1 for level in levels(found)):
+            return None  # a box with no rules down it: its text's alignment says more
         self._add_columns(found)
         if len(self._across) * len(down) > MAX_CELLS:
             return None
@@ -71,7 +73,9 @@ class Grid:
         )
 
     def _place(self, phrase: Phrase) -> Place:
-        return self._across.find(phrase.middle), self._down.find(phrase.centre)
+        """A long phrase is in the cell where it starts."""
+        start = max(self.edges.left, min(phrase.centre, phrase.left + 2 * phrase.em))
+        return self._across.find(phrase.middle), self._down.find(start)
 
     def _cut(self, phrase: Phrase) -> list[Phrase]:
         down, middle = self._down, phrase.middle
@@ -145,45 +149,6 @@ class Grid:
             else:
                 owners[place] = place
         return owners
-
-
-class _Axis:
-    """The rules of one direction inside a table, and the edges of the rows or columns that they make."""
-
-    def __init__(self, rules: list[Rule], crossing: list[Rule]) -> None:
-        """The crossing rules give the outer edges, which a table need not draw."""
-        low, high = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
-        self.edges = [low]
-        self._rules: defaultdict[float, list[Rule]] = defaultdict(list)
-        for rule in sorted(rule for rule in rules if low + THIN < rule.at < high - THIN):
-            if rule.at - self.edges[-1] > THIN:
-                self.edges.append(rule.at)
-            self._rules[self.edges[-1]].append(rule)
-        self.edges.append(high)
-
-    def __len__(self) -> int:
-        return len(self.edges) - 1
-
-    def add(self, edge: float) -> None:
-        insort(self.edges, edge)
-
-    def find(self, position: float) -> int:
-        return bisect_right(self.edges, position) - 1
-
-    def is_drawn(self, low: float, high: float, along: float) -> bool:
-        """Whether a rule between `low` and `high` passes that place along it."""
-        edges = self.edges[bisect_left(self.edges, low) : bisect_right(self.edges, high)]
-        return bool(edges) and any(rule.start <= along <= rule.end for edge in edges for rule in self._rules[edge])
-
-    def borders(self, other: "_Axis") -> set[tuple[int, int]]:
-        """The pairs of an edge and one of the other axis's bands where a rule is drawn."""
-        middles = [(a + b) / 2 for a, b in pairwise(other.edges)]
-        return {
-            (number, band)
-            for number, edge in enumerate(self.edges)
-            for rule in self._rules[edge]
-            for band in range(bisect_left(middles, rule.start), bisect_right(middles, rule.end))
-        }
 
 
 def _in_order(cell: Cell) -> Cell:

@@ -1,6 +1,6 @@
 """Read the header of a table that has no grid. Its titles wrap, and some stand over several columns."""
 
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from splitter.readers.pdf.tables.columns import Columns
 from splitter.readers.pdf.tables.phrases import Level, Phrase, Row, blank
@@ -10,6 +10,8 @@ from splitter.readers.pdf.tables.rulings import Horizontals
 MAX_LEVELS = 10
 CENTRED = 0.6  # ems by which a title may be off the middle of its columns
 LOOSE = 0.8  # ems of blank that part two titles
+
+_WIDENINGS = sorted(product(range(4), repeat=2), key=sum)  # columns added on the left and on the right, fewest first
 
 
 def depth(levels: list[Level], ruled: list[bool], columns: Columns) -> int:
@@ -80,6 +82,3 @@ def _span(phrase: Phrase, level: Level, below: Level, columns: Columns, rules: H
         if free and abs((ends[start][0] + ends[end][1]) / 2 - phrase.centre) < CENTRED * phrase.em:
             return range(start, end + 1)
     return span
-
-
-_WIDENINGS = sorted(((left, right) for left in range(4) for right in range(4)), key=sum)

@@ -67,29 +67,23 @@ def _blank(above: Row, below: Row) -> float:
 
 
 def _goes_on(row: Row, level: Row, following: Row | None, widths: list[float]) -> bool:
+    """Whether the level is more of the row. The columns that both fill tell, by their wording or lack of room."""
     space = _blank(row, level)
     if space > LOOSE or stacks_figures(row, level):
         return False
     if space < OVERLAP:
         return True
-    shared = [
-        (above, below[0], width) for above, below, width in zip(row, level, widths, strict=True) if above and below
-    ]
-    only_label = not any(row[1:])
-    if any(above[-1].is_figure or above[-1].text.endswith("..") for above, _, _ in shared):
+    shared = [(cell, below[0], width) for cell, below, width in zip(row, level, widths, strict=True) if cell and below]
+    if not shared:  # a label may have its figures on the next line, unless it is a title
+        return not any(row[1:]) and not row[0][-1].text.endswith(":") and not row[0][-1].line.style.bold
+    if any(cell[-1].is_figure or cell[-1].text.endswith("..") for cell, _, _ in shared):
         return False
-    if not shared:
-        return only_label and not row[0][-1].text.endswith(":") and not row[0][-1].line.style.bold
-    sure = [_reads_on(*cells) for cells in shared]
-    likely = [reads or _is_full(*cells) for reads, cells in zip(sure, shared, strict=True)]
+    sure = any(_reads_on(*column) for column in shared)
+    likely = all(_reads_on(*column) or _is_full(*column) for column in shared)
     if not level[0]:
         few = 2 * sum(map(bool, level)) <= sum(map(bool, row))
-        return not any(phrase.is_figure for phrase in flat(level)) and (any(sure) or all(likely) or few)
-    if not row[0]:
-        return False
-    if any(sure) or not all(likely):
-        return all(likely)
-    return _is_wrapped_label(row, level, following)
+        return (sure or likely or few) and not any(phrase.is_figure for phrase in flat(level))
+    return bool(row[0]) and likely and (sure or _is_wrapped_label(row, level, following))
 
 
 def _is_wrapped_label(row: Row, level: Row, following: Row | None) -> bool:
@@ -111,9 +105,8 @@ def _reads_on(cell: Cell, below: Phrase, width: float) -> bool:
     if is_wide(above.text[-1]):
         return width > 2 * NARROW * above.em and above.right - above.left > width - above.em
     if below.text[0].islower() or (below.text[0] == "(" and not is_figure(below.text)):
-        return cell[0].text[0].isupper() or (
-            " " in above.text and _is_full(cell, below, width) and width > 3 * NARROW * above.em
-        )
+        wraps = " " in above.text and width > 3 * NARROW * above.em and _is_full(cell, below, width)
+        return wraps or cell[0].text[0].isupper()
     return _UNFINISHED.search(above.text) is not None
 
 

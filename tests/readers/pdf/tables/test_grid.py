@@ -100,6 +100,15 @@ PARTLY_RULED = {
         | Plums  |   60 |   14 |
         +--------+------+------+
     """,
+    "a box with no rules down it": """
+        +----------------------+
+        | Fruit    Sold   Kept |
+        +----------------------+
+        | Apples    120     21 |
+        | Pears      95      8 |
+        | Plums      60     14 |
+        +----------------------+
+    """,
     "a box around the header alone": """
         +--------+------+------+
         | Fruit  | Sold | Kept |
