@@ -1,14 +1,18 @@
 """What the tables of Word and of slides share: merged cells, and which rows are the header."""
 
+import re
 from typing import NamedTuple
 
 from splitter.document.blocks import Grid, MergedDown, Text, plain
+
+_COLUMN_NAME = re.compile(r"[^\d。]{1,30}").fullmatch
 
 
 class Cell(NamedTuple):
     text: Text = ""
     width: int = 1  # in columns
     continues: bool = False  # it is the lower part of the cell above
+    is_bold: bool = False  # at its start
 
 
 def grid(rows: list[list[Cell]], marked: int = 0) -> Grid:
@@ -38,6 +42,8 @@ def _header_rows(rows: list[list[Cell]], marked: int) -> int:
     titles = next((number for number, row in enumerate(rows) if not _is_title(row)), 0)
     if titles < marked < len(rows):
         return marked
+    if titles and _is_label_and_value(rows[titles]):
+        return titles
     count = titles + 1
     while count < len(rows) and _names_groups(rows[count - 1], rows[count]):
         count += 1
@@ -46,6 +52,14 @@ def _header_rows(rows: list[list[Cell]], marked: int) -> int:
 
 def _is_title(row: list[Cell]) -> bool:
     return len(row) == 1 and row[0].width > 1
+
+
+def _is_label_and_value(row: list[Cell]) -> bool:
+    """A row of a form, as `| Term | 12 months |`. A form has no column names."""
+    if len(row) != 2:
+        return False
+    label, value = row
+    return not value.is_bold and (label.is_bold or not _COLUMN_NAME(plain(value.text).strip()))
 
 
 def _names_groups(row: list[Cell], below: list[Cell]) -> bool:

@@ -5,8 +5,9 @@ from itertools import takewhile
 from xml.etree.ElementTree import Element
 
 from splitter.document.blocks import Grid, Text, joined
-from splitter.readers.office.docx.markup import CELL, ROW, child, flag, number, outermost, value
+from splitter.readers.office.docx.markup import CELL, PARAGRAPH, ROW, child, flag, number, outermost, value
 from splitter.readers.office.docx.source import Source
+from splitter.readers.office.names import W
 from splitter.readers.office.tables import Cell, grid
 
 
@@ -45,12 +46,19 @@ def _row(row: Element, is_first: bool, source: Source, read: Callable[[Element],
             cells[-1] = cells[-1]._replace(width=cells[-1].width + width)
         else:
             continues = not is_first and _is_covered(settings, "vMerge")
-            cells.append(Cell(joined([*gone, "" if continues else read(element)]), width, continues))
+            text = joined([*gone, "" if continues else read(element)])
+            cells.append(Cell(text, width, continues, _starts_bold(element, source)))
             gone = []
     if gone:
         last = cells.pop() if cells else Cell()
         cells.append(last._replace(text=joined([last.text, *gone])))
     return cells
+
+
+def _starts_bold(cell: Element, source: Source) -> bool:
+    if (paragraph := cell.find(PARAGRAPH)) is None or (run := paragraph.find(f"{W}r")) is None:
+        return False
+    return source.styles.look(source.styles.of_paragraph(child(paragraph, "pPr")), child(run, "rPr")).bold
 
 
 def _is_covered(settings: Element | None, merge: str) -> bool:
