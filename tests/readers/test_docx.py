@@ -70,7 +70,7 @@ def test_a_text_box_appears_once_after_its_paragraph():
     assert blocks(docx(body)) == ["Anchor", "Boxed", "Next"]
 
 
-def test_notes_follow_the_body_and_running_headers_stay_out():
+def test_each_kind_of_note_has_its_mark_and_running_headers_stay_out():
     marks = '<w:footnoteReference w:id="7"/><w:endnoteReference w:id="1"/><w:commentReference w:id="0"/>'
     data = docx(
         paragraph(f"{run('Fee')}<w:r>{marks}</w:r>"),
