@@ -142,3 +142,12 @@ def test_a_terminal_gets_text_to_read(document, encoding, shown):
             screen += data
     lines = re.sub(r"\x1b\[[\d;]*m", "", screen.decode()).splitlines()
     assert lines[lines.index("It rained. We stayed in.") - 1].startswith(shown) and "2 chunks" in lines[-1]
+
+
+def test_the_outline_is_printed_as_a_tree(split, tmp_path):
+    (path := tmp_path / "a.txt").write_text(
+        "1. Rent\n1.1 Deposit. It covers:\n(a) \x1b[2J" + "repairs " * 20 + "\n2. Term\nA year."
+    )
+    status, out, err = split(path, "--rule", "legal", "--to", "outline")
+    assert (status, err) == (0, "")
+    assert out.splitlines() == ["1. Rent", "  1.1 Deposit", f"    (a) \\x1b[2J{'repairs ' * 6}repairs…", "2. Term"]

@@ -1,5 +1,9 @@
 import pytest
 
+import splitter
+from splitter.document.model import Document
+from splitter.splitting import engine
+from splitter.splitting.rules.rulebook import RuleBook
 from tests.splitting.support import chunks_of
 
 
@@ -171,3 +175,58 @@ def test_labels_typed_with_and_without_a_space(numbers, spaced):
 def test_a_label_with_no_space_must_continue_the_count_and_be_new_to_it():
     text = "第一百零九条 甲。\n第一百一十条乙。\n第一百一十一条提到的除外。\n第九条费用另计。\n第一百一十一条 丙。"
     assert paths(text) == [["第一百零九条"], ["第一百一十条"], ["第一百一十一条"]]
+
+
+def rule_file(tmp_path, keys):
+    (path := tmp_path / "own.toml").write_text(f'extends = "legal"\n{keys}', encoding="utf-8")
+    return str(path)
+
+
+def test_a_rule_can_change_the_words_of_one_kind(tmp_path):
+    rule = rule_file(tmp_path, '[labels]\narticle = ["Artikel"]')
+    chunks = splitter.split_text("Chapter 1 Miete\nArtikel 1 Zins.\nARTIKEL 2 Frist.\nArticle 3 Rent.", rule).chunks
+    assert [chunk.headings for chunk in chunks] == [["Chapter 1 Miete", "Artikel 1"], ["Chapter 1 Miete", "ARTIKEL 2"]]
+
+
+def test_a_rules_own_headings_replace_the_labels(tmp_path):
+    rule = rule_file(tmp_path, "[[headings]]\nlevel = 1\npattern = 'Day .$'")
+    assert [chunk.headings for chunk in splitter.split_text("Day 1\nArticle 1 Row.", rule).chunks] == [["Day 1"]]
+
+
+def test_a_rule_can_say_which_lines_are_unfinished(tmp_path):
+    text = "Artikel gemäß\nArticle 1 Rent is due."
+    assert paths(text) == [[], ["Article 1"]]
+    assert len(splitter.split_text(text, rule_file(tmp_path, "unfinished_line = 'gemäß'")).chunks) == 1
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [("[labels]\nartikel = ['A']", "lists of words under annex"), ("labels = {}\nheadings = []", "exclude each other")],
+)
+def test_wrong_labels_are_refused(tmp_path, keys, cause):
+    with pytest.raises(splitter.SplitError, match=cause):
+        splitter.split_text("Rent.", rule_file(tmp_path, keys))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "某法\n第一编 总则\n第一章 通则\n第一条 甲：\n（一）乙。\n第一条之一 丙。\n第一条规定的除外。\n第二条丁。",
+        "Lease\n1. Fees\n1.1 Pay under\n2.1 Term.\n(a) now.\n1.1.1 Pay.\n2. Term\nOne year.\nSchedule A - Plan\nA map.",
+        "ARTICLE I\nRENT\nSection 1.01 Sum. Ten.\nSection 4 of the act applies.\nSection 1.02 Day\nMonday.",
+        "合同\n一、租金：十元。\n二、期限：一年。",
+    ],
+)
+def test_the_first_release_can_cut_by_a_stored_plan(text):
+    """It passes over `labels`, and goes by `headings`."""
+    plan = RuleBook.load().resolve("legal", {})
+    older = {key: value for key, value in plan.items() if key != "labels"}
+    assert plan["method"] == "heading"
+    assert engine.split(Document(text, "text"), older).chunks == engine.split(Document(text, "text"), plan).chunks
+
+
+@pytest.mark.parametrize("label", ["第三條", "第 3 条", "第叁条", "Article 3", "§ 3"])
+def test_what_is_an_article_to_recursive_is_one_to_legal(label):
+    text = f"One. Two.\n{label} Three. Four. Five."
+    assert [chunk.text for chunk in chunks_of(text, "recursive", max_size=30)] == text.split("\n")
+    assert paths(text) == [[], [label]]

@@ -1,6 +1,5 @@
 """One section a unit. A rule's patterns can find headings that the reader could not know of, such as 第十条."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -11,12 +10,12 @@ from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods.layout import Layout, not_after_heading, units_from
 from splitter.splitting.methods.sequence import filling_gaps
+from splitter.splitting.provisions.captions import SHORT_LINE
 from splitter.splitting.rules.options import HeadingPattern
 from splitter.splitting.rules.patterns import Searcher
 from splitter.splitting.rules.plan import Plan
 
 _LINE_START = r"^\ufeff?+[^\S\n]*+(?=\S)\*{0,2}"  # indentation, and the stars of bold type
-_NAME = re.compile(r"\s*+[^\n。；;:：]{1,80}(?<![.,，!?！？\s])\s*+").fullmatch  # one short line that is no sentence
 
 
 class _Candidate(NamedTuple):
@@ -136,6 +135,6 @@ def _with_names(text: str, nested: list[tuple[_Candidate, int]]) -> Iterator[Hea
         end, title = candidate.end, candidate.title
         if candidate.is_label and index < len(nested) and nested[index][1] > depth:
             following = nested[index][0].start
-            if name := _NAME(text, end, following):
+            if name := SHORT_LINE(text, end, following):
                 end, title = trim_end(text, following), f"{title} {name[0].strip().strip('*')}"
         yield Heading(candidate.start, end, depth, title)

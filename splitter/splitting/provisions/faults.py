@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from splitter.document.model import Notice
 from splitter.splitting.provisions.labels import Label
-from splitter.splitting.provisions.moves import Provision
 from splitter.splitting.provisions.numbers import ANNEX, ARTICLE
+from splitter.splitting.provisions.provision import Provision
 from splitter.splitting.provisions.worth import PLAIN
 
 MOST_NAMED = 5
@@ -36,8 +36,10 @@ def _out_of_order(found: Sequence[Provision], text: str) -> Iterator[tuple[int, 
 
 def _left_out(labels: Sequence[Label], found: Sequence[Provision], text: str) -> Iterator[tuple[int, str]]:
     taken = {provision.twin or provision.label for provision in found}
+    styles = {provision.reading.style for provision in found}
     for label in labels:
-        if label.worth >= PLAIN and label not in taken:
+        is_in_use = any(reading.style in styles and reading.style.level >= ARTICLE for reading in label.readings)
+        if label.worth >= PLAIN and label not in taken and is_in_use:
             yield label.start, f"{_number(label, text)} at offset {label.start} fits no sequence"
 
 

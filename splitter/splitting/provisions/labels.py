@@ -14,24 +14,33 @@ from splitter.document.model import Heading
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.provisions import numbers
 from splitter.splitting.provisions.captions import HAN
-from splitter.splitting.provisions.numbers import ANNEX, CHAPTER, ROMAN, SPELT, STEMS, Reading
+from splitter.splitting.provisions.numbers import ANNEX, CHAPTER, ORDINALS, ROMAN, SPELT, STEMS, Reading, Style
 from splitter.splitting.rules.values import LABEL_LEVELS
 
 _LOOK_AHEAD = 240  # characters after a label: more than any title
 _BLANK = r"[^\S\n]"
 _MARKS = rf"(?:{_BLANK}|[\ufeff#>*|•·]|-(?= )){{0,200}}+"  # indentation, Markdown and a row's bar
 _SINGLE = rf"\d{{1,3}}[A-Z]{{0,2}}|[a-z]{{1,7}}|[A-Z]{{1,7}}|[ａ-ｚＡ-ＺⅠ-Ⅻⅰ-ⅻ{STEMS}]|[{CHINESE_DIGITS}]{{1,4}}"
-_BRACKETED = rf"[(（] ?(?P<bracketed>{_SINGLE}) ?[)）]"
+_BRACKETED = rf"[(（][ ]?(?!x[ ])(?P<bracketed>{_SINGLE})[ ]?[)）]"  # ( x ) is a ticked box
+_AMOUNT = r"\d{1,3}(?:[万亿元%％岁]|个(?:月|工作日)|[日天周年]内|小时|周岁)"  # so 2.30日内 is item 2
 _WORDLESS = rf"""
-    (?P<dotted>(?:\d{{1,3}}|[A-Z])(?:[.．]\d{{1,3}}+){{1,5}}+(?:[A-Z](?=[\s.]))?|\d\d?[-－]\d\d?+(?![-－]))
+    (?!\d\d?[.．]{_AMOUNT})                                                                  # 1.2, A.1, 1-2
+        (?P<dotted>(?:\d{{1,3}}|[A-Z])(?:[.．]\d{{1,3}}+){{1,5}}+(?:[A-Z](?=[\s.]))?|\d\d?[-－]\d\d?+(?![-－]))
         (?:\\?[.．、](?!\d))?+ (?![%％\d/,，;)）-])
-  | {_BRACKETED.replace(" ", "[ ]")} [.、．]?
-  | (?P<closed>{_SINGLE}) [)）] 、?
-  | (?P<stopped>{_SINGLE}) [ ]?\\? (?:[、．]|\.(?![A-Za-z]\.|\d{{1,3}}(?!\d)|(?<=[A-Za-z]\.)[a-z\d]))
-  | (?P<bare>[①-⒛㈠-㈩]|\d{{1,3}}[A-Z]?(?=[\s*]|$)|\d\d?(?=[\u3400-\u9fff]))
+  | {_BRACKETED} [.、．]?                                                                     # (a), （一）
+  | (?P<closed>{_SINGLE}) [)）] 、?                                                           # a)
+  | (?P<stopped>{_SINGLE}) [ ]?\\?                                                            # 1., 一、, but not U.S.
+        (?:[、．]|\.(?={_AMOUNT})|\.(?![A-Za-z]\.|\d{{1,3}}(?!\d)|(?<=[A-Za-z]\.)[a-z\d]))
+  | (?P<circled>[①-⒛㈠-㈩])
+  | (?P<bare>\d{{1,3}}[A-Z]?(?=[\s*]|$)|\d\d?(?=[\u3400-\u9fff]))                             # 1 Scope
+  | (?P<letter>[A-ZＡ-Ｚ]|[IVX]{{2,5}}|[{CHINESE_DIGITS}]{{1,3}})(?={_BLANK})                  # A Scope
 """
-_CHAINED = re.compile(rf"[\s.*—–\u2060-]{{0,8}}?(?P<label>{_BRACKETED})").match
+_CHAINED = re.compile(rf"[ \t\u3000.*—–\u2060-]{{0,8}}?(?P<label>{_BRACKETED})").match
 _SEPARATOR = re.compile(rf"(?:{_BLANK}|[.:：．、*|—–\u2060]|-(?!\d))*+").match
+
+# The groups of the patterns, each for a form of label, and the marks that the items among them have.
+_ITEM_MARKS = {"bracketed": "()", "stopped": ".", "closed": ")", "circled": "", "bare": "", "letter": ""}
+_FORMS = ("counted", "dotted", "worded", *_ITEM_MARKS, "ordinal", "annex", "closing")
 
 
 class Place(Enum):
@@ -59,14 +68,35 @@ class Label:
     is_chinese: bool = False
     follows_amendment: bool = False  # the line before says that new wording follows
     follows_title: bool = False  # there is only a title between it and the label before
+    is_introduced: bool = False  # the text of the label before ends in a colon just over it
+    follows_lead_in: bool = False  # a paragraph of its own, such as a definition, does so
     passage: int = 0  # how many signature blocks and the like stand before it
     heading: Heading | None = None  # what the reader or a user's pattern made of its line
     title_heading: Heading | None = None  # what the reader made of a title on the next line
     depth: tuple[str, int] | None = None  # a list or the headings, and its level there, if the file says so
 
     @property
+    def style(self) -> Style:
+        """In its likeliest reading, as are `level` and `number`."""
+        return self.readings[0].style
+
+    @property
     def level(self) -> int:
         return self.readings[0].style.level
+
+    @property
+    def number(self) -> tuple[int, ...]:
+        return self.readings[0].number
+
+    @property
+    def key(self) -> tuple[str, tuple[int, ...], int]:
+        """The same for a provision and for a line that lists it."""
+        style, number, inserted = self.readings[0]
+        return style.family, number, inserted
+
+    @property
+    def rest_end(self) -> int:
+        return self.rest_start + len(self.rest)
 
 
 class _Grammar(NamedTuple):
@@ -81,8 +111,10 @@ def find(text: str, words: Mapping[str, Sequence[str]]) -> list[Label]:
     labels: dict[int, Label] = {}
     for place, pattern in ((Place.LINE, grammar.at_line_start), (Place.INSIDE, grammar.inside_line)):
         for match in pattern.finditer(text):
-            if match.start("label") not in labels and (label := _label(text, match, place, grammar.levels)):
-                labels |= {found.start: found for found in _with_chained(text, label)}
+            label = _label(text, match, place, grammar.levels) if match.start("label") not in labels else None
+            while label:
+                labels[label.start] = label
+                label = _chained(text, label)
     return list(_apart(labels[start] for start in sorted(labels)))
 
 
@@ -106,13 +138,12 @@ def _apart(labels: Iterator[Label]) -> Iterator[Label]:
             yield label
 
 
-def _with_chained(text: str, label: Label | None) -> Iterator[Label]:
-    while label:
-        yield label
-        match = _CHAINED(text, label.end)
-        before, label = label, _label(text, match, Place.CHAINED, {}) if match and "\n" not in match[0] else None
-        if label:
-            label.chained_to = before
+def _chained(text: str, before: Label) -> Label | None:
+    match = _CHAINED(text, before.end)
+    if match and (label := _label(text, match, Place.CHAINED, {})):
+        label.chained_to = before
+        return label
+    return None
 
 
 def _label(text: str, match: re.Match[str], place: Place, levels: Mapping[str, int]) -> Label | None:
@@ -126,19 +157,19 @@ def _label(text: str, match: re.Match[str], place: Place, levels: Mapping[str, i
     return Label(match.start() if place is Place.LINE else start, start, end, rest, rest_start, readings, form, place)
 
 
-_FORMS = ("counted", "bracketed", "dotted", "stopped", "worded", "bare", "closed", "annex", "closing")
-_ITEM_MARKS = {"bracketed": "()", "closed": ")", "stopped": ".", "bare": ""}
-
-
 def _readings(match: re.Match[str], form: str, levels: Mapping[str, int]) -> Sequence[Reading]:
     if form in _ITEM_MARKS:
         return numbers.item(match[form], _ITEM_MARKS[form])
     if form == "dotted":
         return numbers.dotted(match[form])
     if form == "counted":
-        return numbers.worded(match["unit"], levels[match["unit"]], match[form] + (match["insertion"] or ""))
+        word = "".join(match["unit"].lower().split())
+        return numbers.worded(word, levels[word], match[form] + (match["insertion"] or ""))
     if form == "worded":
-        return numbers.worded(match["word"], levels[match["word"].lower()], match[form])
+        word = "".join(match["word"].split())
+        return numbers.worded(word, levels[word.lower()], match[form])
+    if form == "ordinal":
+        return numbers.worded(match["annex_word"], ANNEX, match[form])
     return numbers.unnumbered(ANNEX if form == "annex" else CHAPTER)
 
 
@@ -153,24 +184,32 @@ def _grammar(words: tuple[tuple[str, int], ...]) -> _Grammar:
             (?:[ ]?(?P<insertion>之{NUMERAL}))?+
       | (?P<word>{before}) (?:(?<![A-Za-z])|{_BLANK}|(?=\d)) (?:{_BLANK}{{0,3}}|\s{{1,4}}(?=\d\d?\r?$))
             (?:No\.[ ]?)? ["“]?
-            (?P<worded>(?>(?:{dotted}|\d{{1,4}})[A-Za-z]{{0,2}}?\b|{dotted}|{NUMERAL}|[Ⅰ-Ⅻ]
+            (?P<worded>(?>(?:{dotted}|\d{{1,4}})[A-Za-z]{{0,2}}?\b|{dotted}|{NUMERAL}|[Ⅰ-ⅫＡ-Ｚ]
                          |(?:{SPELT}|{ROMAN}|[A-Z](?:[-.]\d\d?)?)(?![A-Za-z\d'’]))) ["”]?
+      | (?=[A-Z]) (?P<ordinal>(?i:{ORDINALS})) [ ] (?P<annex_word>{annex})\b
       | {_WORDLESS}
     """
     unnumbered = rf"""
-        (?P<annex>(?:THE[ ])?(?:{annex})(?=\**(?:{_BLANK}*+(?:$|[:：—–])|[ ]-[ ]|(?<![A-Za-z]){_BLANK}))
-                 |附(?=[:：]|\r?$))
-      | (?P<closing>附{_BLANK}*[则則](?=\**{_BLANK}*$))
+        (?P<closing>附{_BLANK}*+[则則](?=\**{_BLANK}*+$))
+      | (?P<annex>(?:THE[ ])?(?:{annex})(?=\**(?:{_BLANK}*+(?:$|[:：—–])|[ ]-[ ]|(?<![A-Za-z]){_BLANK})))
     """
-    after_sentence = rf"""[.:;。；：](?:["”)）]|[ ](?:and|or))?+ (?:(?<![.:;a-z"]){_BLANK}*+|{_BLANK}++)"""
+    lost_line_break = rf"""
+        [.:;] (?:["”)]|[ ](?:and|or))?+ {_BLANK}++ | [。；：＿] [”）]?+ {_BLANK}*+ | \.[—–]
+      | [ ](?<=\S[ ]){_BLANK}{{2,}}+ | [ ](?<=[A-Z]{{3}}[ ])(?=\d\d?\.\d|SEC|Sec) | [ \u3000](?=第)
+    """
     flags = re.VERBOSE | re.MULTILINE
     return _Grammar(
         re.compile(rf"^{_MARKS}(?P<label>{numbered}|{unnumbered})", flags),
-        re.compile(rf"{after_sentence}(?P<label>{numbered})", flags),
-        {word.lower(): level for word, level in words},
+        re.compile(rf"(?:{lost_line_break})(?P<label>{numbered})", flags),
+        {"".join(word.lower().split()): level for word, level in words},
     )
 
 
 def _any_of(words: Iterator[str]) -> str:
     forms = {form for word in words for form in (word, word.upper())}
-    return "|".join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form)))) or "(?!)"
+    longest_first = sorted(forms, key=lambda form: (-len(form), form))
+    # Chinese headings are often spaced out, as in 附 录.
+    return (
+        "|".join((f"{_BLANK}{{0,4}}" if HAN(form) else "").join(map(re.escape, form)) for form in longest_first)
+        or "(?!)"
+    )

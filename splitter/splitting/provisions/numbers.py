@@ -12,7 +12,7 @@ from splitter.splitting.rules.values import LABEL_LEVELS
 # A lower level usually stands over a higher one. Those up to CLAUSE are the levels of a rule's heading patterns.
 ANNEX, CHAPTER, ARTICLE, SECTION = (LABEL_LEVELS[kind] for kind in ("annex", "chapter", "article", "section"))
 CLAUSE = 8  # 1.2, and one more for each further part
-_ITEM_LEVELS = {"壹.": 20, "一.": 21, "I.": 21, "(一)": 22, "1.": 23, "1": 23, "A.": 24, "(i)": 26, "i.": 26, "①": 26}
+_ITEM_LEVELS = {"壹.": 20, "一.": 21, "I.": 21, "(一)": 22, "1.": 23, "A.": 24, "(i)": 26, "i.": 26, "①": 26}
 _OTHER_ITEMS = 25
 
 ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
@@ -22,6 +22,7 @@ _UNITS = (
     "eighteen nineteen"
 )
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+ORDINALS = _ORDINALS.replace(" ", "|")
 _SPELT = {word: value for words in (_UNITS, _ORDINALS) for value, word in enumerate(words.split(), 1)}
 _SPELT |= {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 SPELT = f"(?i:(?:(?:twen|thir|for|fif)ty[- ])?(?:{'|'.join(sorted(_SPELT, key=len, reverse=True))}))"
@@ -83,7 +84,7 @@ def dotted(numeral: str) -> tuple[Reading, ...]:
 @lru_cache(maxsize=4096)
 def item(numeral: str, mark: str) -> tuple[Reading, ...]:
     """The readings of a single number. `mark` is "()", ")", "." for any stop, or empty."""
-    if not mark and not numeral.isdecimal():
+    if "①" <= numeral <= "⒛" or "㈠" <= numeral <= "㈩":
         return _circled(numeral)
     numeral, inserted = _without_insertion(_plain(numeral))
     readings = [Reading(_item_style(first, mark), (value,), inserted) for first, value in _values(numeral)]
@@ -101,7 +102,12 @@ def _circled(character: str) -> tuple[Reading, ...]:
 
 def _item_style(first: str, mark: str) -> Style:
     name = f"({first})" if mark == "()" else first + mark
-    return Style(name, first + (")" if ")" in mark else "."), _ITEM_LEVELS.get(name, _OTHER_ITEMS), is_item=True)
+    return Style(
+        name,
+        first.lower() + (")" if ")" in mark else "."),
+        _ITEM_LEVELS.get(name if mark else f"{name}.", _OTHER_ITEMS),
+        is_item=True,
+    )
 
 
 def _values(numeral: str) -> Iterator[tuple[str, int]]:

@@ -1,25 +1,24 @@
 """Chooses the cheapest tree that a document's labels can form.
 
 Each label is left out, at the price of its worth, or takes a place, at the price that `moves` asks. What is cheapest
-for one label may be dear for those after it, so several drafts of the tree are kept, and the best at the end wins:
+for one label may be dear for those after it, so several drafts of the tree are kept, and the best at the end wins.
+These are the running totals of two drafts after (h):
 
-                (h) …       (i) …               (ii) …              (j) …
-    letter      0           0: follows (h)      4: left out         4
-    numeral     0           1.75: a new list    1.75: follows (i)   4.75: a gap after (h)
+    draft       (i)                  (ii)                  (i)
+    letter      0, follows (h)       4, left out           7.5, a repeat
+    numeral     1.85, a new list     1.85, follows (i)     1.85, follows (h)
 
-Without the (j) the numeral wins, and with it the letter. Drafts with the same levels open have the same future, so only
-the cheapest of them is kept, and never more than a few in all: time grows with the number of labels alone.
+Drafts with the same levels open have much the same future, so only the cheapest of them is kept, and never more than a
+few in all. Time therefore grows with the number of labels alone.
 """
 
-from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
-from splitter.splitting.provisions import moves
 from splitter.splitting.provisions.labels import Label
-from splitter.splitting.provisions.moves import Habits, Move, Provision
-from splitter.splitting.provisions.numbers import ANNEX, Reading
-from splitter.splitting.provisions.worth import PLAIN
+from splitter.splitting.provisions.moves import moves
+from splitter.splitting.provisions.provision import Habits, Levels, Provision
 
 MOST_DRAFTS = 8
 HOPELESS = 8.0  # how much dearer than the best a draft may be: two plain labels left out
@@ -27,14 +26,19 @@ HOPELESS = 8.0  # how much dearer than the best a draft may be: two plain labels
 
 class _Draft(NamedTuple):
     price: float
-    levels: list[Provision]  # those that are open, innermost first
+    levels: Levels
     habits: Habits
     earlier: "_Draft | None"  # what it was before its last provision
+
+    def after(self, price: float, provision: Provision | None) -> "_Draft":
+        if not provision:
+            return _Draft(price, self.levels, self.habits, self.earlier)
+        return _Draft(price, (provision, *provision.ancestors), self.habits.after(provision), self)
 
 
 def provisions(labels: Sequence[Label]) -> list[Provision]:
     """In order. One that is translated comes twice, the second time with its twin."""
-    drafts = [_Draft(0, [], Habits({}, frozenset()), None)]
+    drafts = [_Draft(0, (), Habits({}, frozenset()), None)]
     for label in labels:
         drafts = _advanced(drafts, label)
     found = []
@@ -45,51 +49,22 @@ def provisions(labels: Sequence[Label]) -> list[Provision]:
     return found[::-1]
 
 
-class _Choice(NamedTuple):
-    price: float
-    draft: _Draft
-    provision: Provision | None  # None leaves the label out
-
-
 def _advanced(drafts: list[_Draft], label: Label) -> list[_Draft]:
     """The best drafts after one more label, cheapest first."""
-    choices = sorted((choice for draft in drafts for choice in _choices(draft, label)), key=attrgetter("price"))
-    best: dict[tuple[tuple[Reading, bool], ...], _Draft] = {}
+    choices = [
+        (draft.price + price, draft, provision)
+        for draft in drafts
+        for price, provision in moves(label, draft.levels, draft.habits)
+    ]
+    if len(choices) == 1:
+        price, draft, provision = choices[0]
+        return [draft.after(price, provision)]
+    choices.sort(key=itemgetter(0))
+    best: dict[object, _Draft] = {}
     for price, draft, provision in choices:
-        if price > choices[0].price + HOPELESS or len(best) == MOST_DRAFTS:
+        if price > choices[0][0] + HOPELESS or len(best) == MOST_DRAFTS:
             break
-        levels = provision.lineage() if provision else draft.levels
-        key = tuple([(level.reading, level.is_quoted) for level in levels])
-        if key not in best:
-            habits = _learnt(draft.habits, provision) if provision else draft.habits
-            best[key] = _Draft(price, levels, habits, draft if provision else draft.earlier)
+        levels = (provision, *provision.ancestors) if provision else draft.levels
+        if (key := tuple([(level.reading, level.is_quoted) for level in levels])) not in best:
+            best[key] = draft.after(price, provision)
     return list(best.values())
-
-
-def _choices(draft: _Draft, label: Label) -> Iterator[_Choice]:
-    is_due = False
-    for reading in label.readings:
-        places: list[Move] = [*moves.continuations(label, reading, draft.levels)]
-        # Most labels look right and have the number that is due. Trying nothing else for them saves most of the time.
-        if _is_plain(label) and any(price <= moves.UNLIKE for price, _ in places):
-            is_due = True
-        else:
-            places += moves.translations(label, reading, draft.levels)
-            places += moves.openings(label, reading, draft.levels, draft.habits)
-        for price, provision in places:
-            yield _Choice(draft.price + price, draft, provision)
-    if not is_due:
-        yield _Choice(draft.price + label.worth, draft, None)
-
-
-def _is_plain(label: Label) -> bool:
-    return label.worth >= PLAIN and not label.follows_amendment and label.level != ANNEX
-
-
-def _learnt(habits: Habits, provision: Provision) -> Habits:
-    if provision.is_quoted:
-        return habits
-    style, orders = provision.reading.style, habits.orders
-    if provision.parent and (order := (provision.parent.reading.style, style)) not in orders:
-        orders |= {order}
-    return Habits({**habits.latest, style: provision.reading}, orders)

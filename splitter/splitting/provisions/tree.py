@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from splitter.document.model import Document, Heading
+from splitter.splitting.provisions import contents
 from splitter.splitting.provisions.labels import Label
-from splitter.splitting.provisions.moves import Provision
 from splitter.splitting.provisions.numbers import ARTICLE
+from splitter.splitting.provisions.provision import Provision
 
 _MARKED_UP = ("markdown", "html", "epub")  # their headings' levels were chosen, not guessed
 
@@ -38,7 +39,7 @@ def grow(found: Sequence[Provision], headings: Sequence[Heading], document: Docu
     path: list[Branch] = []  # the open branches, outermost first
     for label, branch in numbered.items():
         assert branch.provision
-        ancestors = {numbered[above.label] for above in branch.provision.lineage()[1:]}
+        ancestors = {numbered[above.label] for above in branch.provision.ancestors}
         trusts_levels = document.format in _MARKED_UP and label.level <= ARTICLE
         while waiting and waiting[-1].start < label.lead:
             _add_heading(waiting.pop(), path, branches, ancestors, trusts_levels=trusts_levels)
@@ -70,10 +71,16 @@ def _add_heading(
 
 def _close_for_provision(path: list[Branch], branch: Branch, ancestors: set[Branch]) -> None:
     """A provision closes all that are not its ancestors, and the headings that are no more prominent than it."""
-    kept = next((depth for depth, open_ in enumerate(path) if open_.provision and open_ not in ancestors), len(path))
+    kept = next((depth for depth, outer in enumerate(path) if _has_ended(outer, ancestors)), len(path))
     del path[kept:]
     while path and not path[-1].provision and _is_no_higher(path[-1].heading, branch.heading):
         path.pop()
+
+
+def _has_ended(outer: Branch, ancestors: set[Branch]) -> bool:
+    if outer.provision:
+        return outer not in ancestors
+    return bool(outer.heading and (name := contents.NAME(outer.heading.title)) and name[0] == outer.heading.title)
 
 
 def _is_no_higher(one: Heading | None, other: Heading | None) -> bool:

@@ -1,0 +1,94 @@
+"""The price of opening a level under one provision and not another, by the order of their styles.
+
+Every style has a usual level, but a document may have its own order, which costs nothing once it has been seen.
+"""
+
+from math import inf
+
+from splitter.splitting.provisions.labels import Label
+from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, CLAUSE, SECTION, Reading
+from splitter.splitting.provisions.provision import Habits, Levels, Provision
+
+# Standing under a parent
+USUAL_ORDER = 0.25
+ODD_ORDER = 0.8  # （一） under 1.
+WRONG_ORDER = 1.75  # an article under 一、, or a list under its own style
+CONTRADICTED = 1.0  # the document has had the reverse order, or the file's own levels say otherwise
+ACROSS_PASSAGES = 2.0  # the signatures or a main heading stand between the two
+ACROSS_SENTENCES = 3.0  # the parent is part of a sentence, and a paragraph with another has begun
+
+# Closing the levels in between
+OUTRANKS = 0.5  # they could not well hold it, or it starts their count again
+SECOND_STYLE = 1.0  # the same, but it leaves a provision with two kinds of item
+CUTS_LIST = 2.0  # they could hold it
+CUTS_PROVISION = 4.0
+INTERRUPTED = 2.5  # the articles go on, after a list that had closed them
+EACH_CLOSED = 0.1
+
+
+def under(label: Label, reading: Reading, above: Levels, habits: Habits) -> float:
+    """The price of standing under the first of `above`. It is infinite where that cannot be."""
+    parent, outer = above[0], above[0].reading.style
+    if reading.style.level == ANNEX:
+        return inf
+    if len(reading.number) > 1 and parent.reading.number == reading.number[:-1]:
+        return 0
+    price = ACROSS_PASSAGES if label.passage != parent.label.passage and outer.level >= ARTICLE else 0
+    if label.follows_lead_in and outer.is_item and parent.label.rest[:1].islower():
+        price += ACROSS_SENTENCES
+    depth, outer_depth = label.depth, parent.label.depth
+    if depth and outer_depth and depth[0] == outer_depth[0]:
+        if depth[1] > outer_depth[1] and (reading.style.is_item or reading.number == (1,)):
+            return price
+        price += CONTRADICTED if outer.is_item and depth[1] <= outer_depth[1] else 0
+    return price + _order(label, reading, above, habits)
+
+
+def _order(label: Label, reading: Reading, above: Levels, habits: Habits) -> float:
+    parent, style, outer = above[0], reading.style, above[0].reading.style
+    is_seen = (outer, style) in habits.orders
+    if style in [level.reading.style for level in above if level.is_quoted == parent.is_quoted]:
+        is_likely = is_seen or (label.is_introduced and not label.title)
+        return inf if not style.is_item else ODD_ORDER if is_likely else WRONG_ORDER
+    if is_seen and (style.is_item or outer.level < style.level or parent.label.title_end):
+        return 0
+    price = CONTRADICTED if (style, outer) in habits.orders else 0
+    if outer.level < style.level or (outer.level == style.level and style.is_item) or _is_headed_by(parent, label):
+        return price + USUAL_ORDER
+    if style.is_item:
+        return price + ODD_ORDER
+    return price + WRONG_ORDER if parent.label.title_end or len(reading.number) > 1 else inf
+
+
+def _is_headed_by(parent: Provision, label: Label) -> bool:
+    """Whether the parent is a title with nothing else to head, and not just the last in a list of names."""
+    is_in_list = parent.label.follows_title and parent.reading.number != (1,)
+    is_over = label.follows_title or (parent.label.depth and not label.depth)
+    is_first = label.level >= ARTICLE or label.number == (1,)
+    return bool(is_over and is_first and parent.label.title_end and not is_in_list)
+
+
+def closing(label: Label, reading: Reading, closed: Levels) -> float:
+    """The price of ending these levels to open one in the place of the outermost."""
+    if not closed or reading.style.level == ANNEX:
+        return 0
+    replaced = closed[-1]
+    if label.passage != replaced.label.passage and replaced.reading.style.level >= ARTICLE:
+        return 0
+    price = EACH_CLOSED * len(closed) + _replacing(label, reading, replaced, len(closed))
+    return price + CUTS_LIST if label.is_introduced and reading.style.is_item and not label.title else price
+
+
+def _replacing(label: Label, reading: Reading, replaced: Provision, count: int) -> float:
+    style, outer = reading.style, replaced.reading.style
+    if len(reading.number) > 1 and outer.level != ANNEX:
+        is_past = outer.level >= CLAUSE or replaced.reading.number[:1] == (reading.number[0] - 1,)
+        return OUTRANKS if is_past else CUTS_PROVISION
+    if outer.is_item and style.level in (ARTICLE, SECTION) and reading.number > (1,):
+        return INTERRUPTED
+    if outer == style:  # a list of titles is seldom started again by a list without
+        return OUTRANKS + (CUTS_LIST if replaced.label.title and not label.title else 0)
+    if outer.level > style.level or (outer.level == style.level and not style.is_item):
+        is_inside = replaced.parent and replaced.parent.reading.style.level >= ARTICLE
+        return SECOND_STYLE if style.is_item and is_inside else OUTRANKS
+    return CUTS_LIST if outer.is_item and count < 3 else CUTS_PROVISION

@@ -1,0 +1,243 @@
+"""The tree that `legal` finds. In a case, `>` marks each level below the first, and `#` a heading with no number."""
+
+import random
+
+import pytest
+
+import splitter
+
+PROSE = "The tenant shall keep the house in good repair, and pay for whatever the tenant breaks"
+PROSE_ZH = "承租人应当按照约定的方法使用房屋并且承担因使用不当而发生的全部维修费用"
+
+
+def outline_of(text, **options):
+    result = splitter.split_text(text, "legal", outline=True, **options)
+    nodes = (">" * (node["level"] - 1) + (node["number"] or f"#{node['title']}") for node in result.outline)
+    return " ".join(nodes), [warning["code"] for warning in result.warnings]
+
+
+def filled(case, newline="\n\n"):
+    """`|` ends a line. `~` stands for a sentence, and `^` for a Chinese one."""
+    return case.replace("|", newline).replace("~", f"{PROSE}.").replace("^", f"{PROSE_ZH}。")
+
+
+LETTERS = "|".join(f"({letter}) ~" for letter in "abcdefgh")
+A_TO_H = " ".join(f">({letter})" for letter in "abcdefgh")
+
+STYLES = {
+    "letter i": (f"1. ~|{LETTERS}|(i) ~|(j) ~", f"1. {A_TO_H} >(i) >(j)"),
+    "numeral i": (f"1. ~|{LETTERS}|(i) ~|(ii) ~", f"1. {A_TO_H} >>(i) >>(ii)"),
+    "both": (f"1. ~|{LETTERS}|(i) ~|(ii) ~|(i) ~|(j) ~", f"1. {A_TO_H} >>(i) >>(ii) >(i) >(j)"),
+    "roman, capitals, figures": (
+        "I. Scope|A. Land|~|B. Houses|1. ~|2. ~|II. Rent|§ 1 Sum|(1) ~|(2) ~|§ 2 Day|~",
+        "I. >A. >B. >>1. >>2. II. >§ 1 >>(1) >>(2) >§ 2",
+    ),
+    "a bill": (
+        "PART 1|Rent|1. ~|2.—(1) It is due—|(a) in May, or|(b) in June.|"
+        "(2) ~|(2A) ~|(3) ~|PART 2|Repair|3. ~|3A. ~|4. ~",
+        "PART 1 >1. >2. >>(1) >>>(a) >>>(b) >>(2) >>(2A) >>(3) PART 2 >3. >3A. >4.",
+    ),
+    "an act with no stops": (
+        "1 Rent|(1) ~|(2) ~|2 Repair|(1) ~|(a) walls,|(aa) doors,|(b) floors.|(2) ~|FIRST SCHEDULE|1 ~|2 ~",
+        "1 >(1) >(2) 2 >(1) >>(a) >>(aa) >>(b) >(2) FIRST SCHEDULE >1 >2",
+    ),
+    "an American act": (
+        "TITLE I—RENT|SEC. 101. SUM.|(a) IN GENERAL.—(1) ~|(2) It is—|(A) due; and|(B) paid—|(i) now; or|(ii) later.|"
+        "(b) DAY.—~|TITLE II—REPAIR|SEC. 201. WALLS.|~",
+        "TITLE I >SEC. 101 >>(a) >>>(1) >>>(2) >>>>(A) >>>>(B) >>>>>(i) >>>>>(ii) >>(b) TITLE II >SEC. 201",
+    ),
+    "sections over articles": (
+        "CHAPTER I|Scope|Article 1|Aim|1. ~|2. ~|CHAPTER II|Rights|Section 1|Notice|Article 2|Form|~|Article 3|Day|~|"
+        "Section 2|Access|Article 4|Keys|~|CHAPTER III|End|Article 5|Force|~",
+        "CHAPTER I >Article 1 >>1. >>2. CHAPTER II >Section 1 >>Article 2 >>Article 3 >Section 2 >>Article 4 "
+        "CHAPTER III >Article 5",
+    ),
+    "sections under articles": (
+        "ARTICLE ONE|NAME|Section 1. ~|Section 2. ~|ARTICLE TWO|DUES|Section 1. ~",
+        "ARTICLE ONE >Section 1 >Section 2 ARTICLE TWO >Section 1",
+    ),
+    "zeros": ("1.0 SCOPE|1.1 ~|2.0 RENT|2.1 ~|2.1.1 ~", "1.0 >1.1 2.0 >2.1 >>2.1.1"),
+    "lower case clauses": (
+        "1. Duties|1.1 The tenant shall:|1.1.1 pay the rent,|1.1.2 mend the roof, and|1.1.3 leave.|1.2 ~",
+        "1. >1.1 >>1.1.1 >>1.1.2 >>1.1.3 >1.2",
+    ),
+    "clauses with no heads": ("1.1 ~|1.2 ~|2.1 ~|(a) ~|3.1 ~", "1.1 1.2 2.1 >(a) 3.1"),
+    "a head that comes late": ("3.1 ~|3.2 ~|4. Repair|4.1 ~", "3.1 3.2 4. >4.1"),
+    "a standard": (
+        "前言|^|1 范围|^|2 术语和定义|2.1|租金 rent|^|2.2|押金 deposit|^|"
+        "3 要求|3.1 概述|包括：|a) 墙面；|1) 内墙；|2) 外墙。|b) 地面。|"
+        "附 录 A|（资料性）|示例|A.1 概述|^|A.2 流程|A.2.1 ^|附 录 B|B.1 概述|^",
+        "1 2 >2.1 >2.2 3 >3.1 >>a) >>>1) >>>2) >>b) 附 录 A >A.1 >A.2 >>A.2.1 附 录 B >B.1",
+    ),
+    "a building code": ("1 总则|1.0.1 ^|1.0.2 应当：|1 ^|2 ^|2 术语|2.0.1 ^", "1 >1.0.1 >1.0.2 >>1 >>2 2 >2.0.1"),
+    "Taiwan": (
+        "第 一 章 總則|第 1 條|^|第 1-1 條|如下：|一、^|（一）^|（二）^|二、^|第 2 條|^|第 二 章 罰則|第 3 條|^",
+        "第 一 章 >第 1 條 >第 1-1 條 >>一、 >>>（一） >>>（二） >>二、 >第 2 條 第 二 章 >第 3 條",
+    ),
+    "formal numerals": (
+        "第壹節 通則|壹、目的|一、^|二、^|貳、範圍|^|第貳節 罰則|^",
+        "第壹節 >壹、 >>一、 >>二、 >貳、 第貳節",
+    ),
+    "full width": ("第一条 租金|１、^|（１）^|①^|②^|（２）^|２、^", "第一条 >１、 >>（１） >>>① >>>② >>（２） >２、"),
+    "hyphens": ("一、房屋|1－1 ^|1－2 ^|二、租金|2－1 ^", "一、 >1－1 >1－2 二、 >2－1"),
+    "numbers that run through headings": (
+        "一、总则|1.^|2.^|二、租金|（一）数额|3.^|（二）期限|4.^|5.^",
+        "一、 >1. >2. 二、 >（一） >>3. >（二） >>4. >>5.",
+    ),
+    "articles under plain headings": (
+        "一、总则|第一条 ^|第二条 ^|二、租金|第三条 ^",
+        "一、 >第一条 >第二条 二、 >第三条",
+    ),
+    "parts that each count afresh": (
+        "第一部分 协议书|一、概况|^|二、工期|^|第二部分 通用条款|1. 一般约定|1.1 ^|"
+        "2. 发包人|2.1 ^|第三部分 专用条款|1. 一般约定|1.1 ^",
+        "第一部分 >一、 >二、 第二部分 >1. >>1.1 >2. >>2.1 第三部分 >1. >>1.1",
+    ),
+    "an item that opens with an amount": ("第一条 期限|1.^|2.30日内付清。|3.^", "第一条 >1. >2. >3."),
+    "letters with no stop": (
+        "第一条 义务|Ａ 业主的义务|１．^|２．^|Ｂ 开发商的义务|１．^|第二条 ^",
+        "第一条 >Ａ >>１． >>２． >Ｂ >>１． 第二条",
+    ),
+    "the parties' names": ("一、甲方义务|^|二、乙方义务|甲、乙双方另行约定。|三、其他|^", "一、 二、 三、"),
+    "mistyped marks": ("1.1 ~|(A) ~|(b) ~|c) ~|1.2 ~", "1.1 >(A) >(b) >c) 1.2"),
+    "a list in the style of its parent": (
+        "1. Rent|~|2. Repair|The tenant mends:|1. the roof;|2. the walls.|3. Ending|~",
+        "1. 2. >1. >2. 3.",
+    ),
+    "a list for each definition": (
+        "1.1 Here:|Costs means:|(a) rent; and|(b) tax.|Works means:|(i) painting; and|(ii) mending.|1.2 ~",
+        "1.1 >(a) >(b) >(i) >(ii) 1.2",
+    ),
+}
+
+SURROUNDINGS = {
+    "parties and recitals": (
+        "LEASE|BETWEEN:|(1) Oak Ltd, of York; and|(2) Ash Ltd, of Hull.|WHEREAS:|(A) ~|(B) ~|1. Rent|1.1 ~",
+        "(A) (B) 1. >1.1",
+    ),
+    "numbered recitals": ("Recitals|1. ~|2. ~|3. They agree as follows:|1. Rent|~|2. Term|~", "1. 2. 3. 1. 2."),
+    "notes before the articles": ("说明|1．^|2．^|第一条 ^|1．^", "1． 2． 第一条 >1．"),
+    "contents with pages": (
+        "Contents|1. Rent\t2|2. Term\t3|Schedule 1 Plan\t4|~|1. Rent|~|2. Term|~|Schedule 1 Plan|~",
+        "1. 2. Schedule 1",
+    ),
+    "contents with no pages": (
+        "目录|第一章 总则|第二章 租金|第一节 数额|附则|第一章 总则|第一条 ^|第二章 租金|第一节 数额|第二条 ^",
+        "第一章 >第一条 第二章 >第一节 >>第二条",
+    ),
+    "contents with no name, and pages on their own lines": (
+        "ARTICLE I RENT|1|Section 1.1. Sum|1|Section 1.2. Day|2|ARTICLE II TERM|3|Section 2.1. Length|3|EXHIBITS|"
+        "Exhibit A Plan|Exhibit B Keys|~|ARTICLE I RENT|Section 1.1. Sum. ~|Section 1.2. Day. ~|ARTICLE II TERM|"
+        "Section 2.1. Length. ~",
+        "ARTICLE I >Section 1.1 >Section 1.2 ARTICLE II >Section 2.1",
+    ),
+    "contents that name each heading": (
+        "CHAPTER 1 RENT|" + "• A heading in the chapter|" * 15 + "CHAPTER 2 TERM|• Length|ANNEX A Plan|"
+        "CHAPTER 1 RENT|1. ~|CHAPTER 2 TERM|2. ~|ANNEX A|~",
+        "CHAPTER 1 >1. CHAPTER 2 >2. ANNEX A",
+    ),
+    "an annex that is only in the contents": (
+        "Contents|1. Rent ..... 1|2. Term ..... 2|Schedules|Exhibit A Plan|~|1. Rent|1.1 ~|2. Term|2.1 ~",
+        "1. >1.1 2. >2.1",
+    ),
+    "annexes listed in a clause": (
+        "1. ~|2. These belong to the lease.|Exhibit A - Plan|Exhibit B - Keys|Exhibit C - Rules|3. ~",
+        "1. 2. 3.",
+    ),
+    "one annex named in a clause": ("第一条 ^|附件一：清单|第二条 ^|附件一：清单|1. ^", "第一条 第二条 附件一 >1."),
+    "parts listed in a clause": (
+        "第一条 本合同包括：|第一部分 协议书|第二部分 通用条款|第二条 ^",
+        "第一条 第二条",
+    ),
+    "annexes listed under a notice": ("一、^|二、^|附件：1.清单|2.图纸|3.说明|某某局", "一、 二、"),
+    "an annex with no number": ("第一条 ^|第二条 ^|附件|标准|一、^|二、^", "第一条 第二条 #附件 标准 >一、 >二、"),
+    "a list after the signatures": (
+        "1.1 ~|1.2 ~|IN WITNESS WHEREOF they sign.|By: A. Smith|Services|1. ~|2. ~",
+        "1.1 1.2 1. 2.",
+    ),
+    "an annex's label on each of its pages": (
+        f"1. ~|EXHIBIT A|1. ~ {PROSE * 4}.|EXHIBIT A|2. ~ {PROSE * 4}.|Exhibit A|3. ~",
+        "1. EXHIBIT A >1. >2. >3.",
+    ),
+    "a document that is itself an annex": ("附件2|某某办法|第一条 ^|第二条 ^", "#附件2 某某办法 >第一条 >第二条"),
+    "a filing's number": ("EXHIBIT 10.4|LEASE|1. ~|2. ~", "1. 2."),
+    "quoted articles": (
+        "一、增加两条，内容如下：|第七条 ^|（一）^|（二）^|第八条 ^|"
+        "二、将第九条修改为：“有下列情形的：|（一）^|（二）^”|三、^",
+        "一、 二、 三、",
+    ),
+    "a quoted clause": (
+        "1. ~|2. Section 3 is replaced with the following:|3. Term. ~|(a) ~|(b) ~|3. ~|4. ~",
+        "1. 2. 3. 4.",
+    ),
+    "an amendment's own list": ("1. The lease is amended as follows:|(a) ~|(b) ~|2. ~", "1. >(a) >(b) 2."),
+    "a law named in a title": ("1. Rent|~|2. Tax|Section 409A Compliance|~|3. Term|~", "1. 2. 3."),
+    "pages, dates, addresses and footnotes": (
+        "1 October 2031|1 High Street|1. Rent|1.1 ~|2|2 See the plan.|1.2 ~|- 3 -|2. Term|2.1 ~|A. Smith",
+        "1. >1.1 >1.2 2. >2.1",
+    ),
+    "an enumeration in a sentence": ("1.1 The tenant shall: (a) pay; (b) mend; and (c) leave.|1.2 ~", "1.1 1.2"),
+    "a wrapped enumeration": (
+        f"1.1 {PROSE}, and shall: (a) pay;\n(b) mend the roof, for which a tenant has at most two\n(2) days.|1.2 ~",
+        "1.1 1.2",
+    ),
+    "lost line breaks": (
+        "1. RENT 1.1 Sum. ~ 1.2 Day. (a) ~|(b) pay; (c) mend;|(d) leave.|2. TERM|2.1 ~",
+        "1. >1.1 >1.2 >>(a) >>(b) >>(c) >>(d) 2. >2.1",
+    ),
+    "a statute on one line": (
+        "第一章 总则 第一条 ^第二条 ^第一条规定的除外。第三条 ^",
+        "第一章 >第一条 >第二条 >第三条",
+    ),
+    "two languages": (
+        "一、租金|1. Rent|（一）^|(a) ~|（二）^|(b) ~|二、期限|2. Term|^|~",
+        "一、 >（一） >（二） 二、",
+    ),
+    "English first": ("Article 1 Rent|第一条 租金|1.1 ~|1.1 ^|1.2 ~|1.2 ^", "Article 1 >1.1 >1.2"),
+}
+
+
+@pytest.mark.parametrize("newline", ["\n\n", "\n", "\r\n"])
+@pytest.mark.parametrize("name", STYLES | SURROUNDINGS)
+def test_trees(name, newline):
+    case, tree = (STYLES | SURROUNDINGS)[name]
+    assert outline_of(filled(case, newline)) == (tree, [])
+
+
+@pytest.mark.parametrize(
+    ("case", "tree", "fault"),
+    [
+        ("1.1 ~|(a) ~|(c) ~|(d) ~", "1.1 >(a) >(c) >(d)", r"(c) at offset 186 follows (a)"),
+        ("第一条 ^|第九条 ^|第三条 ^", "第一条 第九条 第三条", "第九条 at offset 42 follows 第一条"),
+        ("1.1 ~|1.2 ~|1.2 ~|1.3 ~", "1.1 1.2 1.2 1.3", "1.2 at offset 186 follows 1.2"),
+        ("1. ~|2. ~|40. ~|3. ~", "1. 2. 3.", "40. at offset 184 fits no sequence"),
+    ],
+)
+def test_numbers_that_do_not_add_up_are_named(case, tree, fault):
+    assert outline_of(filled(case)) == (tree, ["numbering"])
+    assert fault in splitter.split_text(filled(case), "legal").warnings[0]["message"]
+
+
+def test_a_text_with_no_provision_warns():
+    assert outline_of("# Notes\n\nIt rained.", format="markdown") == ("#Notes", ["no_units"])
+
+
+def test_any_tree_with_one_style_a_level_is_found_again():
+    styles = [
+        lambda n: f"Article {n}",
+        lambda n: f"{n}.",
+        lambda n: f"({'abcdefghijkl'[n - 1]})",
+        lambda n: f"({['i', 'ii', 'iii', 'iv', 'v', 'vi'][n - 1]})",
+    ]
+    chance = random.Random(7)
+
+    def grown(depth):
+        for number in range(1, chance.randint(2, [5, 4, 11, 6][depth]) + 1):
+            yield depth, styles[depth](number)
+            if depth < 3 and chance.random() < 0.4:
+                yield from grown(depth + 1)
+
+    for _ in range(30):
+        nodes = [*grown(0)]
+        text = "\n".join(f"{label} {PROSE}." for _, label in nodes)
+        assert outline_of(text) == (" ".join(">" * depth + label for depth, label in nodes), [])
