@@ -152,6 +152,18 @@ def test_added_headings_stand_at_their_level():
     ]
 
 
+def test_an_added_pattern_gives_a_marked_heading_its_level():
+    text = "# Hire\n\nArticle 1 Row.\n\n## Item 1: Oars\n\nTwo.\n\nItem 2: Bailer\n\nOne."
+    added = [{"level": 7, "pattern": "Item .+$"}]
+    result = splitter.split_text(text, "legal", format="markdown", outline=True, add_headings=added)
+    assert [(node["title"], node["parent"]) for node in result.outline] == [
+        ("Hire", None),
+        ("Row", 0),
+        ("Item 1: Oars", 1),
+        ("Item 2: Bailer", 1),
+    ]
+
+
 def test_added_headings_come_before_a_rules_own(tmp_path):
     (rule := tmp_path / "days.toml").write_text("extends = 'heading'\nheadings = [{level = 2, pattern = 'Day .$'}]")
     added = [{"level": 1, "pattern": "Day 0$"}]

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from splitter.document.model import Document, Notice, Table
+from splitter.document.model import Document, Heading, Notice, Table
 from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods import headings
 from splitter.splitting.methods.layout import Layout, not_after_heading, units_from
 from splitter.splitting.outline import Node, heading_node
 from splitter.splitting.provisions import evidence, faults, labels, lists, numbers, search, tree, units
+from splitter.splitting.provisions.labels import Label
 from splitter.splitting.provisions.provision import Provision
 from splitter.splitting.provisions.tree import Branch
 from splitter.splitting.rules.patterns import Searcher
@@ -20,21 +21,11 @@ _NO_UNITS = Notice(code="no_units", message="no article, clause or other numbere
 
 def lay_out(document: Document, plan: Plan) -> Layout:
     text = document.text
-    searcher = Searcher(text)
-    wrapped = headings.wrapped_lines(text, searcher, plan)
-    plain = text.replace("\xa0", " ").replace("\u037e", ";")  # PDFs often have the Greek question mark for its twin
-    candidates = evidence.weigh(labels.find(plain, plan["labels"]), replace(document, text=plain), wrapped)
-    listed = Zones(lists.listings(candidates, plain))
-    candidates = [label for label in candidates if not listed.around(label.start + 1)]
-    if cover := lists.cover(candidates):
-        cover.readings = numbers.unnumbered(numbers.ANNEX)
-    if plan["add_headings"]:
-        candidates = labels.with_added(candidates, headings.matching(document, plan["add_headings"], searcher, wrapped))
-
+    candidates, listed = _candidates(document, plan)
     found = search.provisions(candidates)
     own = [provision for provision in found if not provision.is_quoted]
-    others = [heading for heading in document.headings if not listed.around(heading.start + 1)]
-    branches = tree.grow(own, others, document)
+    marked = [heading for heading in document.headings if not listed.around(heading.start + 1)]
+    branches = tree.grow(own, marked, document.format)
     document = replace(
         document,
         headings=[*units.headings(branches, document)],
@@ -43,7 +34,24 @@ def lay_out(document: Document, plan: Plan) -> Layout:
     )
     starts = not_after_heading(document, (heading.start for heading in document.headings))
     layout = Layout.of_prose(document, units_from(text, starts))
-    return replace(layout, nodes=_nodes(branches, text)) if plan["outline"] else layout
+    return replace(layout, nodes=[*_nodes(branches, text)]) if plan["outline"] else layout
+
+
+def _candidates(document: Document, plan: Plan) -> tuple[list[Label], Zones]:
+    """What may be a provision's label, and the stretches that only list provisions."""
+    searcher = Searcher(document.text)
+    wrapped = headings.wrapped_lines(document.text, searcher, plan)
+    # PDFs often have the Greek question mark for the semicolon, which looks the same.
+    text = document.text.replace("\xa0", " ").replace("\u037e", ";")
+    candidates = evidence.weigh(labels.find(text, plan["labels"]), replace(document, text=text), wrapped)
+    listed = Zones(lists.listings(candidates, text))
+    candidates = [label for label in candidates if not listed.around(label.start + 1)]
+    if cover := lists.cover(candidates):
+        cover.readings = numbers.unnumbered(numbers.ANNEX)
+    if plan["add_headings"]:
+        added = headings.matching(document, plan["add_headings"], searcher, wrapped)
+        candidates = labels.with_added(candidates, added, document.headings)
+    return candidates, listed
 
 
 def _without_provisions_as_headers(tables: Sequence[Table], provisions: Sequence[Provision]) -> Iterator[Table]:
@@ -51,18 +59,18 @@ def _without_provisions_as_headers(tables: Sequence[Table], provisions: Sequence
     return (table._replace(body=table.start) if table.start in rows else table for table in tables)
 
 
-def _nodes(branches: Sequence[Branch], text: str) -> list[Node]:
+def _nodes(branches: Sequence[Branch], text: str) -> Iterator[Node]:
     indexes = {branch: index for index, branch in enumerate(branches)}
-    nodes = []
     for branch in branches:
         parent = indexes[branch.parent] if branch.parent else None
         label = branch.provision.label if branch.provision else None
-        if label and label.form != "added":
-            number = text[label.start : label.end] if label.number else ""
-            title = label.title if number else text[label.start : max(label.end, label.title_end)].strip("*:： ")
-            nodes.append(Node(label.lead, label.start, number, " ".join(title.split()), parent))
-        elif branch.heading:
-            numbered = heading_node(text, branch.heading, parent)
-            plain = Node(branch.lead, skip_blank(text, branch.lead), "", branch.heading.title, parent)
-            nodes.append(numbered if label else plain)
-    return nodes
+        if not label:
+            assert branch.heading
+            yield Node(branch.lead, skip_blank(text, branch.lead), "", branch.heading.title, parent)
+        elif label.form == "added":
+            yield heading_node(text, Heading(label.start, label.end, label.level, label.title), parent)
+        elif label.number:
+            yield Node(label.lead, label.start, text[label.start : label.end], label.title, parent)
+        else:
+            line = text[label.start : max(label.end, label.title_end)]
+            yield Node(label.lead, label.start, "", " ".join(line.strip("*:：").split()), parent)

@@ -101,9 +101,6 @@ def _breaking(headings: Sequence[Heading], labels: Sequence[Label], text: str) -
     top = min((heading.level for heading in numbered), default=None)
     titles = {skip_blank(text, label.rest_end) for label in labels if label.title_end}
     for heading in headings:
-        if (
-            heading not in numbered
-            and skip_blank(text, heading.start) not in titles
-            and (top is None or heading.level <= top)
-        ):
+        is_prominent = top is None or heading.level <= top
+        if is_prominent and heading not in numbered and skip_blank(text, heading.start) not in titles:
             yield heading.start

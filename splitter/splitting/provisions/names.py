@@ -39,6 +39,8 @@ def heading(branch: Branch, following: Branch | None, text: str, *, heads_next: 
             end, title = label.title_heading.end, f"{title} {label.title_heading.title}"
         return start, _with_twin(branch, end), title
     assert label
+    if label.form == "added":
+        return label.start, label.end, label.title
     next_start = following.lead if following else len(text)
     if _is_whole_line(branch, label, following, text) and (heads_next or _is_plain_name(label)):
         end, title = _with_twin(branch, label.title_end), _words(text[label.start : label.title_end])

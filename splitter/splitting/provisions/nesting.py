@@ -47,9 +47,9 @@ def under(label: Label, reading: Reading, above: Levels, habits: Habits) -> floa
 def _order(label: Label, reading: Reading, above: Levels, habits: Habits) -> float:
     parent, style, outer = above[0], reading.style, above[0].reading.style
     is_seen = (outer, style) in habits.orders
-    if style in [level.reading.style for level in above if level.is_quoted == parent.is_quoted]:
+    if times_open := [level.reading.style for level in above if level.is_quoted == parent.is_quoted].count(style):
         is_likely = is_seen or (label.is_introduced and not label.title)
-        return inf if not style.is_item else ODD_ORDER if is_likely else WRONG_ORDER
+        return inf if times_open > 1 or not style.is_item else ODD_ORDER if is_likely else WRONG_ORDER
     if is_seen and (style.is_item or outer.level < style.level or parent.label.title_end):
         return 0
     price = CONTRADICTED if (style, outer) in habits.orders else 0

@@ -25,7 +25,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 ORDINALS = _ORDINALS.replace(" ", "|")
 _SPELT = {word: value for words in (_UNITS, _ORDINALS) for value, word in enumerate(words.split(), 1)}
 _SPELT |= {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
-SPELT = f"(?i:(?:(?:twen|thir|for|fif)ty[- ])?(?:{'|'.join(sorted(_SPELT, key=len, reverse=True))}))"
+SPELT = f"(?ai:(?:(?:twen|thir|for|fif)ty[- ])?(?:{'|'.join(sorted(_SPELT, key=len, reverse=True))}))"
 
 _IS_ROMAN = re.compile(ROMAN, re.IGNORECASE).fullmatch
 _IS_SPELT = re.compile(SPELT).fullmatch

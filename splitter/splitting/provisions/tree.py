@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from splitter.document.model import Document, Heading
+from splitter.document.model import Heading
 from splitter.splitting.provisions import contents
 from splitter.splitting.provisions.labels import Label
 from splitter.splitting.provisions.numbers import ARTICLE
@@ -26,7 +26,7 @@ class Branch:
         return self.provision.twin if self.provision else None
 
 
-def grow(found: Sequence[Provision], headings: Sequence[Heading], document: Document) -> list[Branch]:
+def grow(found: Sequence[Provision], headings: Sequence[Heading], format: str) -> list[Branch]:
     """In order. Numbers decide what stands under what: no heading comes between a provision and its parent."""
     numbered = {
         provision.label: Branch(provision.label.lead, provision, provision.label.heading) for provision in found
@@ -40,7 +40,7 @@ def grow(found: Sequence[Provision], headings: Sequence[Heading], document: Docu
     for label, branch in numbered.items():
         assert branch.provision
         ancestors = {numbered[above.label] for above in branch.provision.ancestors}
-        trusts_levels = document.format in _MARKED_UP and label.level <= ARTICLE
+        trusts_levels = format in _MARKED_UP and label.level <= ARTICLE
         while waiting and waiting[-1].start < label.lead:
             _add_heading(waiting.pop(), path, branches, ancestors, trusts_levels=trusts_levels)
         _close_for_provision(path, branch, ancestors)

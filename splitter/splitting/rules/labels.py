@@ -9,13 +9,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from splitter.document.labels import NUMERAL, counted
-from splitter.splitting.provisions.numbers import ARTICLE, CHAPTER, CLAUSE
+from splitter.splitting.provisions.captions import HAN
+from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, CHAPTER, CLAUSE, SECTION
 from splitter.splitting.rules.options import HeadingPattern
 from splitter.splitting.rules.values import LABEL_LEVELS
 
 _TEXT = r"[.:：、]?+\**+(?:$|[^\S\n]*+(?=[\p{Han}【“])|[^\S\n]++(?:[-—–] )?(?=[\p{Lu}\"\[*]|\(\w+\) \p{Lu}))"
 _NO_REFERENCE = r"(?![^\S\n]*(?:[的所第至和或与及、]|规定|约定|不?适用))"
 _TITLE = r"(?:[^\n。；;.]{1,80})?$"
+_WORDLESS: list[HeadingPattern] = [
+    {"level": ARTICLE - 1, "pattern": r"(\d\d?)[.、．]\D[^\n。；;]{1,80}$(?=\s*\**\1\.\d)"},
+    {"level": ARTICLE - 1, "pattern": rf"\d\d?\. \p{{Lu}}{_TITLE}(?!\s*\d+\.\D)", "not_under": [ARTICLE, SECTION]},
+    {"level": ARTICLE, "pattern": r"(?P<label>[一二三四五六七八九十]{1,3}、)", "fallback": True},
+    {"level": CLAUSE, "pattern": rf"(?P<label>[1-9]\d?\.\d\d?){_TEXT}(?![万亿元倍])"},
+    {"level": CLAUSE + 1, "pattern": rf"(?P<label>[1-9]\d?(?:\.\d\d?){{2,4}}){_TEXT}"},
+]
 
 
 def inherit(base: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,25 +42,17 @@ def inherit(base: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
 def _patterns(labels: Mapping[str, Sequence[str]]) -> Iterator[HeadingPattern]:
     for kind, words in labels.items():
         level = LABEL_LEVELS[kind]
-        after = [re.escape(word) for word in words if level and word[0] >= "\u3400"]
-        before = [
-            re.escape(form) for word in words if word not in after for form in dict.fromkeys([word, word.upper()])
-        ]
-        forms = [counted("|".join(after)) + f"(?:之{NUMERAL})?+"] if after else []
-        forms += (
-            [rf"(?:{'|'.join(before)}) ?(?:\d++(?:\.\d+)*+[A-Za-z]?|{NUMERAL}|[IVXLC]++|[A-Z]\b)"] if before else []
-        )
-        if label := "|".join(forms):
-            line = rf"(?P<label>{label}){_NO_REFERENCE}{_TEXT}"
-            if level < ARTICLE:
-                line = rf"(?P<label>{label})$|(?:{label}){_NO_REFERENCE}{_TEXT}{_TITLE}"
-            yield {"level": level or CHAPTER, "pattern": line}
-    yield {"level": ARTICLE - 1, "pattern": r"(\d\d?)[.、．]\D[^\n。；;]{1,80}$(?=\s*\**\1\.\d)"}
-    yield {
-        "level": ARTICLE - 1,
-        "pattern": rf"\d\d?\. \p{{Lu}}{_TITLE}(?!\s*\d+\.\D)",
-        "not_under": [ARTICLE, ARTICLE + 1],
-    }
-    yield {"level": ARTICLE, "pattern": r"(?P<label>[一二三四五六七八九十]{1,3}、)", "fallback": True}
-    yield {"level": CLAUSE, "pattern": rf"(?P<label>[1-9]\d?\.\d\d?){_TEXT}(?![万亿元倍])"}
-    yield {"level": CLAUSE + 1, "pattern": rf"(?P<label>[1-9]\d?(?:\.\d\d?){{2,4}}){_TEXT}"}
+        if label := "|".join(_forms(words, level)):
+            article = rf"(?P<label>{label}){_NO_REFERENCE}{_TEXT}"
+            division = rf"(?P<label>{label})$|(?:{label}){_NO_REFERENCE}{_TEXT}{_TITLE}"
+            yield {"level": level or CHAPTER, "pattern": article if level >= ARTICLE else division}
+    yield from _WORDLESS
+
+
+def _forms(words: Sequence[str], level: int) -> Iterator[str]:
+    after = [word for word in words if HAN(word) and level != ANNEX]
+    before = [form for word in words if word not in after for form in dict.fromkeys([word, word.upper()])]
+    if after:
+        yield counted("|".join(map(re.escape, after))) + f"(?:之{NUMERAL})?+"
+    if before:
+        yield rf"(?:{'|'.join(map(re.escape, before))}) ?(?:\d++(?:\.\d+)*+[A-Za-z]?|{NUMERAL}|[IVXLC]++|[A-Z]\b)"
