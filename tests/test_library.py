@@ -2,7 +2,7 @@ import doctest
 import hashlib
 import subprocess
 import sys
-from dataclasses import replace
+from copy import copy
 
 import orjson
 import pytest
@@ -71,7 +71,7 @@ def test_readers_are_given_their_options(monkeypatch):
 def test_markdown_is_what_the_processors_left():
     html = "<h2>Farm</h2><p>Ask a@b.org</p>"
     result = splitter.split_text(html, "fixed", format="html", processors=["remove_emails"])
-    assert result.markdown().strip() == replace(result, chunks=[]).markdown().strip() == "## Farm\n\nAsk"
+    assert result.markdown().strip() == copy(result).markdown().strip() == "## Farm\n\nAsk"
 
 
 def test_bad_input(tmp_path, monkeypatch):

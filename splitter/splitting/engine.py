@@ -40,7 +40,7 @@ def split(
         result_size.check_text_length(document.text, plan["max_size"])
 
     layout = METHODS[plan["method"]].lay_out(document, plan)
-    headings = layout.document.headings
+    headings = [result_size.with_short_title(heading) for heading in layout.document.headings]
     outline = Outline(document.text, headings) if headings else None
     pieces = _cut(layout, outline, plan, max_bytes, progress)
     maker = ChunkMaker(document, outline, max_bytes, located=plan["locations"])
@@ -48,7 +48,7 @@ def split(
     parents = maker.make(_parents(chunks, pieces, layout, plan)) if "parent_size" in plan else []
     chunks, parents = processors.select(chunks, parents, plan["processors"])
     warnings = list(layout.document.warnings)
-    result = Result(document.text, chunks, parents, warnings, _describe(document, plan), _structure=document)
+    result = Result(document.text, chunks, parents, warnings, _describe(document, plan), structure=document)
     if plan["outline"]:
         _add_outline(result, layout, outline)
     if plan["annotations"]:
@@ -62,8 +62,10 @@ def prepare(plan: Plan) -> None:
     """Compile the pattern and load the tokenizer, so that a fault in either shows before a large file is read."""
     if "pattern" in plan:
         patterns.compile(plan["pattern"], "pattern")
-    for heading in plan.get("add_headings", ()):
-        patterns.compile(heading["pattern"], "add_headings")
+    added = [heading["pattern"] for heading in plan.get("add_headings", ())]
+    patterns.check_steps(added, "add_headings")
+    for pattern in added:
+        patterns.compile(pattern, "add_headings")
     if "tokenizer" in plan and not isinstance(size := tokenizers.counter(plan["tokenizer"])("a"), int):
         raise SplitError("invalid_request", f"option `tokenizer` must return an int, not {type(size).__name__}")
 
@@ -82,13 +84,8 @@ def _cut(
 ) -> list[Piece]:
     text = layout.document.text
     sizer = _sizer(text, plan, plan["max_size"])
-    contexts = Contexts(
-        text,
-        sizer,
-        outline if plan["heading_context"] else None,
-        layout.document.tables,
-        header_required=layout.header_required,
-    )
+    path = outline if plan["heading_context"] else None
+    contexts = Contexts(layout.document, sizer, path, header_required=layout.header_required)
     units = grouping.packed(text, layout.units, sizer, contexts) if plan["pack"] else layout.units
     packer = Packer(text, sizer, contexts, layout.tiers, plan["overlap"])
     pieces = result_size.collect(packer.cut(units), len(text), max_bytes, progress)

@@ -39,8 +39,17 @@ class Chunk:
     """What a job's later steps add, such as `embedding`."""
 
 
-@dataclass
-class Result:
+class _Structured:
+    """Holds a result's spans outside its fields, so that `asdict(result)` stays plain data."""
+
+    __slots__ = ("_structure",)
+
+    def __init__(self, structure: Document) -> None:
+        self._structure = structure
+
+
+@dataclass(slots=True)
+class Result(_Structured):
     """A document and its chunks."""
 
     text: str
@@ -58,14 +67,14 @@ class Result:
     """With `annotations`: each change, comment and note, as `kind`, `text`, `author`, `start` and `end`."""
     removed: list[str] | None = None
     """With `previous`: those of its ids that no chunk has now."""
-    _structure: InitVar[Document | None] = None  # not a field, so that `asdict(result)` stays plain data
+    structure: InitVar[Document | None] = None
 
     def __post_init__(self, structure: Document | None) -> None:
-        vars(self)["_structure"] = structure  # under its own name, where `dataclasses.replace` looks for it
+        _Structured.__init__(self, structure or Document(self.text, "text"))
 
     def markdown(self) -> str:
         """The text with its headings, tables and code marked."""
-        return markdown(vars(self)["_structure"] or Document(self.text, "text"))
+        return markdown(self._structure)
 
 
 def optional_lists(result: Result) -> dict[str, list[Any]]:

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from splitter.document.errors import SplitError
+from splitter.document.model import Heading
+from splitter.splitting.boundaries.graphemes import Graphemes
 from splitter.splitting.packing.pieces import Piece
 
 MAX_RESULT_BYTES = 512 * 2**20
 MAX_CHUNKS = 1_000_000
+LONGEST_TITLE = 1000  # characters; each chunk under a heading repeats it
 FIELD_BYTES = 160  # what a chunk's names, numbers and id take as JSON
 LOCATION_BYTES = 24  # the least that a location takes
 
@@ -25,6 +28,13 @@ def check_text_length(text: str, max_characters: int) -> None:
     room = max_characters * MAX_CHUNKS
     if len(text) > room and len(text) - sum(map(text.count, " \n\r\t\xa0\u3000")) > room:
         raise _too_many()
+
+
+def with_short_title(heading: Heading) -> Heading:
+    if len(heading.title) <= LONGEST_TITLE:
+        return heading
+    end = Graphemes(heading.title[:LONGEST_TITLE]).last_edge(0, LONGEST_TITLE - 1) or 0
+    return heading._replace(title=heading.title[:end].rstrip() + "…")
 
 
 def collect(pieces: Iterable[Piece], length: int, max_bytes: int, progress: Callable[[float], None]) -> list[Piece]:

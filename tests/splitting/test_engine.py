@@ -81,3 +81,12 @@ def test_tokens_are_counted_little_more_than_once():
 def test_a_unit_that_fits_is_whole_however_long_its_tokens_are():
     text = " ".join(["x" * 500 + "."] * 10)
     assert len(chunks_of(text, max_size=10, tokenizer=lambda text: len(text.split()))) == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "short"), [("a" + "\t" * 5000 + "b", "a…"), ("🇳🇿" * 2000, "🇳🇿" * 499 + "…")], ids=range(2)
+)
+def test_a_title_is_bounded(title, short):
+    result = splitter.split_text(f"# {title}\n\nBody.", format="markdown", outline=True)
+    assert {tuple(chunk.headings) for chunk in result.chunks} == {(short,)}
+    assert len(result.outline[0]["title"]) <= result_size.LONGEST_TITLE

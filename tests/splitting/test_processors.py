@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.metadata import EntryPoint
 
 import pytest
@@ -10,12 +11,15 @@ from tests.splitting.support import split_document, texts_of
 SHOUT = splitter.Processor(edits=lambda text: [(0, 2, text[:2].upper() + "\0!")])
 LONG_ONLY = splitter.Processor(keep=lambda chunks: (chunk for chunk in chunks if chunk.size > 3))
 RAISES = splitter.Processor(keep=lambda chunks: [{}[chunks[0].text]])
+TAGS = splitter.Processor(keep=lambda chunks: [replace(chunk, headings=["Tag"]) for chunk in reversed(chunks)])
+COPIES = splitter.Processor(keep=lambda chunks: [replace(chunk, text="new") for chunk in chunks])
+MUTATES = splitter.Processor(keep=lambda chunks: [setattr(chunk, "context", "new") or chunk for chunk in chunks])
 BACKWARDS = splitter.Processor(edits=lambda text: [(2, 3, ""), (0, 1, "")])
 
 
 @pytest.fixture
 def plug_ins(monkeypatch):
-    names = ["SHOUT", "LONG_ONLY", "RAISES", "BACKWARDS", "pytest"]
+    names = ["SHOUT", "LONG_ONLY", "RAISES", "TAGS", "COPIES", "MUTATES", "BACKWARDS", "pytest"]
     entries = {name: EntryPoint(name, f"{__name__}:{name}", processors.ENTRY_POINT_GROUP) for name in names}
     monkeypatch.setattr(processors, "_plug_ins", lambda: entries)
 
@@ -86,3 +90,14 @@ def test_a_faulty_plug_in_fails_the_split_without_quoting_the_text(plug_ins, nam
     with pytest.raises(splitter.SplitError, match=f"`{name}` failed.*{cause}") as error:
         splitter.split_text("secret", processors=[name])
     assert error.value.code == "internal" and "secret" not in error.value.message
+
+
+def test_a_change_in_keep_is_honoured_if_it_breaks_no_guarantee(plug_ins):
+    chunks = splitter.split_text("a\n\nb", "paragraph", processors=["TAGS"]).chunks
+    assert [(chunk.index, chunk.text, chunk.headings) for chunk in chunks] == [(0, "a", ["Tag"]), (1, "b", ["Tag"])]
+
+
+@pytest.mark.parametrize("name", ["COPIES", "MUTATES"])
+def test_a_change_of_text_in_keep_is_refused(plug_ins, name):
+    with pytest.raises(splitter.SplitError, match=f"`{name}` failed: `keep` may not"):
+        splitter.split_text("a", processors=[name])

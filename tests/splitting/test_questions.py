@@ -1,5 +1,6 @@
 import pytest
 
+import splitter
 from tests.splitting.support import chunks_of, markdown_texts, texts_of
 
 
@@ -90,3 +91,37 @@ def test_a_heading_that_asks_is_a_question():
         ("", "Contact\n\nCall us today."),
         ("", "Or write us a letter."),
     ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1. Open?",
+        "12、开门吗？",
+        "(3) Open? ",
+        "（二）开门吗？",
+        "四、开门吗?",
+        "**4.1 Open?**",
+        "5 Open?",
+        "②开门吗？",
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n"])
+def test_a_numbered_line_that_asks_is_a_question(line, gap):
+    pair = f"{line}{gap}Do this:{gap}1. Knock.{gap}2. Why not? Ring."
+    assert texts_of(gap.join(["FAQ", pair, pair]), "qa") == ["FAQ", pair, pair]
+
+
+def test_later_parts_carry_a_numbered_question():
+    chunks = chunks_of("1. Open?\nFrom nine. Never on Sundays.", "qa", max_size=28)
+    assert [(chunk.context, chunk.text) for chunk in chunks[1:]] == [("1. Open?\n", "Never on Sundays.")]
+
+
+def test_a_checklist_stays_in_a_marked_answer_and_a_question_does_not():
+    pairs = ["Q: Dead?\nA: Check:\n1. Is it on?\n2. Is it plugged in?\nIf so, call.", "2. Dogs?\nNo."]
+    assert texts_of("\n\n".join(pairs), "qa") == pairs
+
+
+def test_a_text_with_no_question_gets_a_warning():
+    assert [warning["code"] for warning in splitter.split_text("1. Hens lay.", "qa").warnings] == ["no_units"]
+    assert splitter.split_text("1. Do hens lay?\nYes.", "qa").warnings == []

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.splitting.support import chunks_of, markdown_texts, texts_of
+from splitter.document.blocks import MergedDown
+from splitter.document.builder import Builder
+from tests.splitting.support import chunks_of, markdown_texts, split_document, texts_of
 
 HEADER = "| id | name |\n|---|---|\n"
 ROWS = [f"| {number} | A. Item |" for number in range(7)]
@@ -38,3 +40,20 @@ def test_with_no_table_a_line_is_a_row():
         "1\tOk. Fine\n2\tOk. Fine",
         "3\tOk. Fine",
     ]
+
+
+def contexts_under(merged, rule="table", max_size=48):
+    rows = [["a", "b", "c"], *([["", "", f"row {n} " + "x" * 12] for n in range(1, 6)])]
+    (builder := Builder("xlsx")).table(rows, merged=merged)
+    return [chunk.context for chunk in split_document(builder.build(), rule, max_size=max_size).chunks]
+
+
+@pytest.mark.parametrize("rule", ["table", "recursive"])
+def test_a_chunk_under_a_merged_cell_has_its_value(rule):
+    contexts = contexts_under([MergedDown(1, 4, "UK"), MergedDown(1, 2, "N"), MergedDown(3, 4, "S")], rule, 50)
+    assert contexts == ["", *(values + "| a | b | c |\n" for values in ["UK; N\n", "UK\n", "UK; S\n", ""])]
+
+
+def test_a_long_merged_value_gives_way_to_the_header_and_to_a_short_one():
+    contexts = contexts_under([MergedDown(1, 5, "Long note. " * 9), MergedDown(1, 5, "UK")], max_size=62)
+    assert set(contexts[1:]) == {"UK; Long note. L\n| a | b | c |\n"}

@@ -100,3 +100,28 @@ def test_parents_follow_sections_and_leave_the_chunks_as_they_were():
     ]
     assert [chunk.parent for chunk in result.chunks] == [0, 1, 1, 1]
     assert [chunk.text for chunk in result.chunks] == markdown_texts(text, max_size=25)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "((a{1000}){1000}){1000}",
+        "a{999999999999}",
+        "(?:" * 30 + "a" + ")+" * 30,
+        "(?:[)]{1000,}\\)){1000,2000}?",
+        "(?x) (?:a{1 000} # )(\n) {1000}",
+        "(?:a{1000})(?#){1000}",
+        "(){10000}",
+        r"(?fi)[\w-]{50000}",
+    ],
+)
+def test_a_pattern_that_would_unfold_beyond_reason_is_refused_unbuilt(pattern):
+    for options in {"pattern": pattern}, {"add_headings": [{"level": 1, "pattern": pattern}]}:
+        with pytest.raises(splitter.SplitError, match="repeats that multiply") as error:
+            splitter.split_text("a", "heading", **options)
+        assert error.value.code == "invalid_request"
+
+
+@pytest.mark.parametrize("pattern", [".{100000}", "(a{0,9999}){0,9999}", r"(\d{4}-){3}\{9999\}[{]{50}(x++y+)+"])
+def test_a_pattern_with_ordinary_counts_is_taken(pattern):
+    assert texts_of("b", "regex", pattern=pattern) == ["b"]

@@ -27,7 +27,7 @@ def sentence(document: Document, plan: Plan) -> Layout:
 
 
 def fixed(document: Document, plan: Plan) -> Layout:
-    without_headers = replace(document, tables=[])
+    without_headers = replace(document, tables=[], merged_cells=[])
     return Layout(without_headers, units_from(document.text), _grapheme_tiers)
 
 

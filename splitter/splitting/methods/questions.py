@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from splitter.document.model import Document, Span, Table
+from splitter.document.model import AnySpan, Document, Notice, Span, Table
 from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.tiers import prose_tiers
 from splitter.splitting.boundaries.zones import Zones
@@ -21,6 +21,10 @@ from splitter.splitting.rules.plan import Plan
 _CELL = re.compile(r"(?:\\\||[^|\n])++|(?<=\|)(?=\|)")
 _LINE = re.compile(r"[^\n]+")
 _FIRST_LINE = re.compile(r"\s*+[^\n]*")
+_NUMBERED_ITEM = re.compile(r"[\W_]*+[\d一二三四五六七八九十]++[.．、)）]").match
+_NO_UNITS = Notice(
+    code="no_units", message="the rule found no question, so the text was cut by headings and size alone"
+)
 
 
 class _Pair(NamedTuple):
@@ -35,6 +39,7 @@ def lay_out(document: Document, plan: Plan) -> Layout:
     headings = [heading.start for heading in document.headings]
     marked = list(_marked_pairs(document, searcher, plan))
     marked = sorted([*marked, *_asking_headings(document, marked)])
+    marked = sorted([*marked, *_numbered_pairs(document, searcher, plan, marked)])
     answers = Zones(_extents(marked, headings, len(text)))
 
     pairs, starts, tables = list(marked), list(headings), []
@@ -47,7 +52,7 @@ def lay_out(document: Document, plan: Plan) -> Layout:
                 leads.append(Span(table.start, header_end))
             table = table._replace(body=table.start)  # the question is its rows' context, and the first may be a pair
         tables.append(table)
-    document = replace(document, tables=tables)
+    document = replace(document, tables=tables, warnings=document.warnings + ([] if pairs else [_NO_UNITS.copy()]))
     pairs.sort()
 
     units = units_from(text, _starts(document, starts, pairs))
@@ -75,6 +80,30 @@ def _asking_headings(document: Document, marked: list[_Pair]) -> Iterator[_Pair]
     for start, end, _, title in document.headings:
         if title.endswith(("?", "？")) and not taken.around(end - 1):
             yield _Pair(start, Span(start, end))
+
+
+def _numbered_pairs(document: Document, searcher: Searcher, plan: Plan, marked: list[_Pair]) -> Iterator[_Pair]:
+    """Numbered lines that ask. In a marked question's answer they may be a checklist, and then stay where they are."""
+    if "numbered_question" not in plan:  # stored by an older release
+        return
+    text = document.text
+    blocks: list[AnySpan] = [*document.code_blocks, *document.tables, *document.headings, *document.notes]
+    closed = Zones((span.start, span.end) for span in blocks + [pair.question for pair in marked])
+    answers = Zones(_extents(marked, [heading.start for heading in document.headings], len(text)))
+    questions = {skip_blank(text, pair.start) for pair in marked}
+    for start, end, _ in searcher.find(plan["numbered_question"], "numbered_question"):
+        line = Span(skip_blank(text, start), trim_end(text, end, start))
+        answer = answers.around(line.start)
+        if not closed.around(line.end - 1) and (not answer or _has_own_answer(text, line, answer, questions)):
+            yield _Pair(start, line)
+
+
+def _has_own_answer(text: str, line: Span, within: Span, questions: set[int]) -> bool:
+    """Whether text follows the line, and it is not one of a run of numbered items."""
+    following = skip_blank(text, line.end)
+    above = text.rfind("\n", 0, trim_end(text, line.start)) + 1
+    in_a_list = _NUMBERED_ITEM(text, following) or (above not in questions and _NUMBERED_ITEM(text, above))
+    return following < within.end and following not in questions and not in_a_list
 
 
 def _extents(pairs: list[_Pair], headings: list[int], length: int) -> Iterator[tuple[int, int]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from splitter.document import editing
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "splitter.processors"
 
+_GUARANTEED = ("id", "text", "context", "start", "end", "size", "parent")
+_guaranteed = attrgetter(*_GUARANTEED)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Processor:
@@ -27,7 +31,7 @@ class Processor:
     edits: Callable[[str], Iterable[Edit]] | None = None
     """Takes the document's text, and yields `(start, end, replacement)` for each change, from left to right."""
     keep: Callable[[list[Chunk]], Iterable[Chunk]] | None = None
-    """Takes the chunks, and yields those that are to stay, unchanged."""
+    """Takes the chunks, and yields those that stay. It may change `headings` or `extra`, but no `text` or `context`."""
 
 
 _BUILT_IN = {
@@ -56,14 +60,12 @@ def rewrite(document: Document, chain: Sequence[str]) -> Document:
 
 def select(chunks: list[Chunk], parents: list[Chunk], chain: Sequence[str]) -> tuple[list[Chunk], list[Chunk]]:
     """The chunks that every processor keeps and the parents that still have one, numbered afresh."""
-    count = len(chunks)
+    if not chain:
+        return chunks, parents
     for name in chain:
         with _running(name) as processor:
             if processor.keep:
-                kept = {chunk.id for chunk in processor.keep(list(chunks))}
-                chunks = [chunk for chunk in chunks if chunk.id in kept]
-    if len(chunks) == count:
-        return chunks, parents
+                chunks = _kept(chunks, processor.keep)
 
     moved: dict[int, int] = {}
     for index, chunk in enumerate(chunks):
@@ -73,6 +75,17 @@ def select(chunks: list[Chunk], parents: list[Chunk], chain: Sequence[str]) -> t
     for old, new in moved.items():
         parents[old].index = new
     return chunks, [parents[old] for old in moved]
+
+
+def _kept(chunks: list[Chunk], keep: Callable[[list[Chunk]], Iterable[Chunk]]) -> list[Chunk]:
+    """What `keep` yields, in document order. A change that would break a guarantee is refused."""
+    before = {chunk.id: _guaranteed(chunk) for chunk in chunks}
+    kept = {chunk.id: chunk for chunk in keep(chunks)}
+    for id, chunk in kept.items():
+        if before.get(id) != _guaranteed(chunk):
+            names = ", ".join(_GUARANTEED)
+            raise SplitError("internal", f"`keep` may not add a chunk, or change its {names}: rewrite text in `edits`")
+    return [kept[id] for id in before if id in kept]
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 import re
 import time
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from splitter.document.errors import SplitError
@@ -15,6 +15,20 @@ if TYPE_CHECKING:
 # Processor time for all the patterns of one split. A sound pattern needs a small share of it.
 BASE_SECONDS = 5.0
 SECONDS_PER_MILLION_CHARACTERS = 2.0
+
+# The compiler writes out every repeat that must match, at up to 2 kB a step, and no timeout covers that.
+MOST_STEPS = 200_000
+_GROUP_STEPS = 40  # a capture is slow to compile many times over
+_FOLDING_STEPS = 100  # full case folding makes a set into that many branches
+
+_PART = re.compile(
+    r"""(?P<comment>\(\?\#[^)]*+\)) | (?P<open>\((?:\?[:>=!|]|\?<[=!])?) | (?P<close>\))
+      | (?:(?P<plus>\+) | \{\s*+(?P<least>\d[\d\s]*+)(?:,[\d\s]*+)?\} | [*?]) [+?]?
+      | (?P<set>\[\^?+\]?+(?:\\.|\[:\^?\w+:\]|[^\]])*+\]) | \\[pPN]\{[^}]*+\} | \\?.""",
+    re.VERBOSE | re.DOTALL,
+)
+_IGNORED_IF_VERBOSE = re.compile(r"(?s)(\\.|\[\^?+\]?+(?:\\.|[^\]])*+\]|\(\?#)|\s++|#[^\n]*+")
+_FLAGS = re.compile(r"\(\?(\w+)[-:)]")
 
 
 class Match(NamedTuple):
@@ -27,10 +41,43 @@ def compile(pattern: str, key: str) -> "regex.Pattern[str]":
     """`key` is the option or key that the pattern came from."""
     import regex
 
+    check_steps([pattern], key)
     try:
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, ValueError, KeyError, RecursionError, OverflowError) as error:
         raise SplitError("invalid_request", f"`{key}` is not a valid pattern: {error}") from error
+
+
+def check_steps(patterns: Iterable[str], key: str) -> None:
+    """Refuse patterns that would take too long, or too much memory, to compile."""
+    if sum(map(_steps, patterns)) > MOST_STEPS:
+        message = f"`{key}` has repeats that multiply to over {MOST_STEPS:,} steps: lower its counts, or nest fewer"
+        raise SplitError("invalid_request", message)
+
+
+@lru_cache(maxsize=256)
+def _steps(pattern: str) -> int:
+    """About how long the pattern is once written out. A repeat is its least count and one more: `(?:ab){2,}` is 6."""
+    flags = "".join(_FLAGS.findall(pattern))
+    if "x" in flags:
+        pattern = _IGNORED_IF_VERBOSE.sub(r"\1", pattern)
+    folds = "i" in flags and ("f" in flags or "V1" in flags)
+    groups = [[0]]  # for each open group, the steps of its items
+    for part in _PART.finditer(pattern):
+        items = groups[-1]
+        if part["open"]:
+            groups.append([_GROUP_STEPS if part["open"] == "(" else 0, 0])
+        elif part["close"] and len(groups) > 1:
+            groups.pop()
+            groups[-1].append(max(sum(items), 1))
+        elif part["plus"] or part["least"]:
+            least = int("".join((part["least"] or "1").split()).lstrip("0")[:9] or 0)
+            items[-1] = min(items[-1] * (least + 1), MOST_STEPS + 1)
+        elif part["set"]:
+            items.append(len(part["set"]) // 4 + (_FOLDING_STEPS if folds else 1))
+        elif not part["comment"] and part[0][0] not in "*?":
+            items.append(1)
+    return sum(map(sum, groups))
 
 
 class Searcher:

@@ -17,6 +17,7 @@ class RuleKeys(Options, total=False):
     labels: Annotated[dict[str, list[str]], LABELS]
     unfinished_line: Annotated[str, PATTERN]
     question: Annotated[str, PATTERN]
+    numbered_question: Annotated[str, PATTERN]
     answer: Annotated[str, PATTERN]
     question_column: Annotated[str, PATTERN]
     answer_column: Annotated[str, PATTERN]
