@@ -8,7 +8,7 @@ from xxhash import xxh3_128_hexdigest
 from splitter.document.locations import locations
 from splitter.document.model import Document
 from splitter.splitting.outline import Outline
-from splitter.splitting.packing.pieces import Piece
+from splitter.splitting.packing.pieces import Piece, id_content
 from splitter.splitting.result import Chunk
 from splitter.splitting.result_size import FIELD_BYTES, LOCATION_BYTES, too_heavy
 
@@ -33,8 +33,7 @@ class ChunkMaker:
             headings = list(self._outline.path(start, end)) if self._outline else []
             pages = [bisect_right(page_starts, start), bisect_right(page_starts, end - 1)] if page_starts else None
 
-            # Stores keep these ids, so the way they are made must not change. No document holds a NUL.
-            content = (f"{context}\0{text}" if context else text).encode()
+            content = id_content(context, text)
             digest = xxh3_128_hexdigest(content)
             repeat = repeats[digest] = repeats.get(digest, -1) + 1
             if repeat:

@@ -1,6 +1,6 @@
 """A document and a plan in, a result out."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from operator import itemgetter
 from typing import Any
 
@@ -17,6 +17,7 @@ from splitter.splitting.packing.contexts import Contexts
 from splitter.splitting.packing.packer import Packer
 from splitter.splitting.packing.pieces import Piece
 from splitter.splitting.packing.sizes import Characters, Sizer, Tokens
+from splitter.splitting.previous.keeping import Keeper
 from splitter.splitting.processors import registry as processors
 from splitter.splitting.result import Chunk, Result
 from splitter.splitting.rules import patterns
@@ -42,7 +43,7 @@ def split(
     layout = METHODS[plan["method"]].lay_out(document, plan)
     headings = [result_size.with_short_title(heading) for heading in layout.document.headings]
     outline = Outline(document.text, headings) if headings else None
-    pieces = _cut(layout, outline, plan, max_bytes, progress)
+    pieces = _cut(layout, _packer(layout, outline, plan), plan, max_bytes, progress)
     maker = ChunkMaker(document, outline, max_bytes, located=plan["locations"])
     chunks = maker.make(pieces)
     parents = maker.make(_parents(chunks, pieces, layout, plan)) if "parent_size" in plan else []
@@ -79,17 +80,26 @@ def _sizer(text: str, plan: Plan, limit: int) -> Sizer:
     return Tokens(limit, text, tokenizers.counter(plan["tokenizer"])) if "tokenizer" in plan else Characters(limit)
 
 
-def _cut(
-    layout: Layout, outline: Outline | None, plan: Plan, max_bytes: int, progress: Callable[[float], None]
-) -> list[Piece]:
+def _packer(layout: Layout, outline: Outline | None, plan: Plan) -> Packer:
     text = layout.document.text
     sizer = _sizer(text, plan, plan["max_size"])
     path = outline if plan["heading_context"] else None
     contexts = Contexts(layout.document, sizer, path, header_required=layout.header_required)
-    units = grouping.packed(text, layout.units, sizer, contexts) if plan["pack"] else layout.units
-    packer = Packer(text, sizer, contexts, layout.tiers, plan["overlap"])
-    pieces = result_size.collect(packer.cut(units), len(text), max_bytes, progress)
-    return grouping.without_small(pieces, plan["min_size"], sizer) if plan["min_size"] else pieces
+    return Packer(text, sizer, contexts, layout.tiers, plan["overlap"], layout.divide)
+
+
+def _cut(layout: Layout, packer: Packer, plan: Plan, max_bytes: int, progress: Callable[[float], None]) -> list[Piece]:
+    def gathered(cut: Iterable[Piece]) -> list[Piece]:
+        pieces = result_size.collect(cut, len(packer.text), max_bytes, progress)
+        return grouping.without_small(pieces, plan["min_size"], packer.sizer) if plan["min_size"] else pieces
+
+    units = grouping.packed(packer.text, layout.units, packer.sizer, packer.contexts) if plan["pack"] else layout.units
+    fresh = gathered(packer.cut(units))
+    if plan.get("previous"):
+        keeper = Keeper(packer, set(plan["previous"]))
+        if not keeper.has_all(fresh) and (kept := keeper.cut(layout.units, pack=plan["pack"])):
+            return gathered(kept)
+    return fresh
 
 
 def _parents(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Plan) -> list[Piece]:

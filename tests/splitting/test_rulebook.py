@@ -122,7 +122,7 @@ def test_a_missing_folder_is_reported(tmp_path):
 
 def test_the_built_in_files_pass_the_checks_on_a_users_own(tmp_path):
     rules = book(tmp_path, **{f"my_{path.stem}": path.read_text(encoding="utf-8") for path in BUILT_IN.glob("*.toml")})
-    assert len(list(rules)) == 2 * 13
+    assert len(list(rules)) == 2 * 14
 
 
 def test_a_plan_holds_a_newer_option_only_if_it_is_used(tmp_path):

@@ -14,7 +14,7 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parents[3]
 PEERS = ["langchain-text-splitters==1.2.0", "semchunk==4.1.1", "chonkie==1.7.0", "semantic-text-splitter==0.33.1"]
 ENGINE_NEEDS = ["regex", "tiktoken", "xxhash"]
-PARTS = ("characters", "tokens", "scaling", "cuts")
+PARTS = ("characters", "tokens", "scaling", "cuts", "edits")
 
 
 def enter(environment: Path, data: Path) -> int:
@@ -38,9 +38,10 @@ def main() -> int:
         return enter(arguments.environment, arguments.data)
 
     import cuts
+    import edits
     import speed
 
-    tables = (speed.by_characters, speed.by_tokens, speed.scaling, cuts.compare)
+    tables = (speed.by_characters, speed.by_tokens, speed.scaling, cuts.compare, edits.compare)
     for part, table in zip(PARTS, tables, strict=True):
         if arguments.only in (None, part):
             print(table(arguments.data / "texts"), end="\n\n", flush=True)

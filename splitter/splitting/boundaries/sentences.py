@@ -9,11 +9,11 @@ from splitter.splitting.boundaries.scanning import backwards
 _LATIN_STOPS = ".!?…"
 # Chinese and Japanese, then Devanagari, Arabic, Urdu, Armenian, Ethiopic, Myanmar, Khmer, Mongolian, Tibetan, Greek.
 _FULL_STOPS = "。！？｡．‼⁇⁈⁉।॥؟۔։።፧။។៕᠃།\u037e"
-_STOPS = _LATIN_STOPS + _FULL_STOPS
+STOPS = _LATIN_STOPS + _FULL_STOPS
 _CLOSERS = r"”’»›)\]}）］｝】》〉」』〕〗"
 CJK = r"\u3040-\u30ff\u3400-\u9fff"
 
-_STOP = re.compile(rf"[{_STOPS}](?![{_STOPS}])(?!(?<=[.!?])(?:[0-9A-Za-z]| [.,;]))")
+_STOP = re.compile(rf"[{STOPS}](?![{STOPS}])(?!(?<=[.!?])(?:[0-9A-Za-z]| [.,;]))")
 _LATIN_END = re.compile(
     rf"""(?P<closers>(?:[{_CLOSERS}"'*_]|[“‘«](?=\s)|\[\^?\d{{1,3}}\]|[ \xa0\u202f]»){{0,8}}+)
         (?:\s++(?P<next>\w{{1,12}}|\S)|(?<![.…])(?=[“「『（《]?[{CJK}])|(?<=[{CJK}]\.)(?=[{CJK}]))""",
@@ -21,7 +21,7 @@ _LATIN_END = re.compile(
 ).match
 # After a quotation, a comma or a Japanese quoting particle carries the sentence on.
 _FULL_END = re.compile(
-    rf"""(?:[{_CLOSERS}]|["'*_]++(?=\s)){{0,8}}+(?![{_STOPS}，、；,;])(?!(?<=[」』）])(?:と|って))"""
+    rf"""(?:[{_CLOSERS}]|["'*_]++(?=\s)){{0,8}}+(?![{STOPS}，、；,;])(?!(?<=[」』）])(?:と|って))"""
 ).match
 _LAST_WORD = re.compile(r"(?s)(?:.*[^\w.])?([\w.]*)").match
 _INITIALS = re.compile(r"[^\W\d_](?:[a-z]?\.[^\W\d_])*").fullmatch

@@ -12,6 +12,7 @@ from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.boundaries.zones import Zones
 
 _FIRST_LOOK = 32  # characters; the window grows until it holds a boundary
+_LONGEST_STOP = 64  # characters in a full stop with its closing quotes and note marks
 _CONTENTS_LINES = 8  # so many headings in a row are a table of contents, which may end a chunk
 
 Rank = Sequence[Boundary]  # equally strong
@@ -32,6 +33,20 @@ class Tier:
             if cut := _last_cut(rank, floor - 1, high):
                 return cut
         return max(filter(None, (_last_cut(rank, low, high) for rank in self.ranks)), default=None)
+
+    def cuts(self, low: int, high: int) -> list[int]:
+        """All in (low, high], in order."""
+        found = set()
+        for boundary in chain(*self.ranks):
+            limit = high
+            while cut := boundary.last_cut(low, limit):
+                found.add(cut)
+                limit = cut - 1
+        return sorted(found)
+
+    def has_cut(self, position: int) -> bool:
+        low = max(position - _LONGEST_STOP, 0)
+        return any(boundary.last_cut(low, position) == position for rank in self.ranks for boundary in rank)
 
     def first_cut(self, low: int, high: int) -> int | None:
         """The first cut in (low, high]."""
@@ -67,33 +82,47 @@ def prose_tiers(
     code = _trimmed(text, document.code_blocks)
     tables = _trimmed(text, [(table.start, table.end) for table in document.tables])
     blocks = code + tables
+    unbreakable = [Span(*span) for span in document.unbreakable]
 
     sections = [boundaries.at(span.start for span in headings)] if headings else []
     sections += [boundaries.article] if has_articles(text) else []
     paragraphs = [boundaries.paragraph, *([boundaries.at(chain(*blocks))] if blocks else [])]
     between_blocks = [rank for rank in (sections, paragraphs, [boundaries.sentence]) if rank]
-    rows = [boundaries.line.inside(Zones(tables))] if tables else []
+    rows = _row_ends(text, boundaries, Zones(tables), unbreakable) if tables else []
+    whole = headings + unbreakable
 
-    ranks = _ranks_outside(headings + _with_next(text, [*headers, *leads]), blocks, between_blocks, rows)
+    ranks = _ranks_outside(whole + _with_next(text, [*headers, *leads]), blocks, between_blocks, rows)
     tiers = [Tier([[*chain(*ranks)]], greedy=True) if greedy else Tier(ranks)]
     if headers or leads:
-        ranks = _ranks_outside(headings, blocks, between_blocks, rows)
+        ranks = _ranks_outside(whole, blocks, between_blocks, rows)
         tiers.append(Tier([[*chain(*ranks)]], only_to_keep_whole=True))
     if blocks:
         lines = [kind.inside(Zones(code)).outside(Zones(headings)) for kind in (boundaries.paragraph, boundaries.line)]
-        tiers.append(_minor_tier(*lines, boundaries.sentence.outside(Zones(headings + code))))
+        tiers.append(_minor_tier(*lines, boundaries.sentence.outside(Zones(whole + code))))
+    if unbreakable:
+        kinds = [*_words(boundaries), boundaries.at(chain(*unbreakable))]
+        tiers.append(_minor_tier(*(kind.outside(Zones(whole)) for kind in kinds)))
     return tiers + inner_tiers(boundaries, Zones(headings))
 
 
 def inner_tiers(boundaries: Boundaries, headings: Zones) -> list[Tier]:
     """The tiers inside a sentence or line. They keep a heading with some of its text for as long as they can."""
-    words = (boundaries.line, boundaries.clause, boundaries.phrase, boundaries.word)
-    tiers = [_minor_tier(*(kind.outside(headings) for kind in words))]
+    tiers = [_minor_tier(*(kind.outside(headings) for kind in _words(boundaries)))]
     if headings:
         tiers.append(_minor_tier(boundaries.seam.outside(headings), boundaries.grapheme.outside(headings)))
         tiers.append(_minor_tier(boundaries.line, boundaries.sentence))
         tiers.append(_minor_tier(boundaries.word))
     return [*tiers, Tier([[boundaries.seam], [boundaries.grapheme], [boundaries.any_grapheme]])]
+
+
+def _words(boundaries: Boundaries) -> list[Boundary]:
+    return [boundaries.line, boundaries.clause, boundaries.phrase, boundaries.word]
+
+
+def _row_ends(text: str, boundaries: Boundaries, tables: Zones, unbreakable: list[Span]) -> Rank:
+    """A row is a line, except in an HTML table in Markdown, whose reader marks each row as unbreakable."""
+    marked = [start for start, _ in unbreakable if text[start : start + 3].lower() == "<tr"]
+    return [boundaries.at(marked), boundaries.line.inside(tables)] if marked else [boundaries.line.inside(tables)]
 
 
 def _minor_tier(*strongest_first: Boundary) -> Tier:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from splitter.document.model import Document
-from splitter.splitting.methods import basic, code, headings, legal, questions, tables
+from splitter.splitting.methods import basic, code, headings, legal, questions, tables, topics
 from splitter.splitting.methods.layout import Layout
 from splitter.splitting.rules.plan import Plan
 
@@ -23,6 +23,7 @@ METHODS = {
     "recursive": Method(basic.recursive),
     "sentence": Method(basic.sentence),
     "fixed": Method(basic.fixed),
+    "topic": Method(topics.lay_out),
     "table": Method(tables.lay_out),
     "code": Method(code.lay_out),
     "paragraph": Method(basic.paragraph),

@@ -36,8 +36,8 @@ def _grapheme_tiers(boundaries: Boundaries) -> list[Tier]:
 
 
 def paragraph(document: Document, plan: Plan) -> Layout:
-    code = Zones(document.code_blocks)
-    breaks = [match.end() for match in _PARAGRAPH_BREAK.finditer(document.text) if not code.around(match.end())]
+    whole = Zones([*document.code_blocks, *document.unbreakable])
+    breaks = [match.end() for match in _PARAGRAPH_BREAK.finditer(document.text) if not whole.around(match.end())]
     starts = not_after_heading(document, breaks + [heading.start for heading in document.headings])
     return Layout.of_prose(document, units_from(document.text, starts))
 

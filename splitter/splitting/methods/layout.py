@@ -12,6 +12,7 @@ from splitter.splitting.boundaries.graphemes import Graphemes
 from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.boundaries.tiers import Tier, prose_tiers
 from splitter.splitting.outline import Node
+from splitter.splitting.packing.packer import Divide
 from splitter.splitting.packing.pieces import Unit
 
 
@@ -22,6 +23,7 @@ class Layout:
     tiers: Callable[[Boundaries], Sequence[Tier]]
     header_required: bool = False  # a table's header stays in the context even if a row must be cut for it
     nodes: Sequence[Node] = ()  # of the outline, if it is more than the headings
+    divide: Divide | None = None
 
     @classmethod
     def of_prose(cls, document: Document, units: Sequence[Unit]) -> Self:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from splitter.document.model import Document, Table
 from splitter.splitting.boundaries.finders import Boundaries
 from splitter.splitting.boundaries.tiers import Tier, prose_tiers
+from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods.layout import Layout, units_from
 from splitter.splitting.rules.plan import Plan
 
@@ -43,4 +44,5 @@ def _tiers(document: Document, boundaries: Boundaries) -> list[Tier]:
     tiers = prose_tiers(document, boundaries, greedy=True)
     if document.tables or document.headings or document.code_blocks:
         return tiers
-    return [Tier([[boundaries.line]], greedy=True), *tiers]  # with no table, a line is a row
+    lines = boundaries.line.outside(Zones(document.unbreakable))
+    return [Tier([[lines]], greedy=True), *tiers]  # with no table, a line is a row

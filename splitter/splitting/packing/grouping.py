@@ -27,7 +27,7 @@ def without_small(pieces: Sequence[Piece], min_size: int, sizer: Sizer) -> list[
     """A small piece takes in those after it until it is large enough, or else joins the one before."""
 
     def is_small(first: int, last: int) -> bool:
-        return _joined(pieces[first], pieces[last], sizer).size < min_size
+        return joined(pieces[first], pieces[last], sizer).size < min_size
 
     kept: list[Piece] = []
     first = 0
@@ -35,11 +35,11 @@ def without_small(pieces: Sequence[Piece], min_size: int, sizer: Sizer) -> list[
         piece, last = pieces[first], first
         if piece.size < min_size:
             last = _longest_run(first, len(pieces), is_small)
-            if last + 1 < len(pieces) and _joined(piece, pieces[last + 1], sizer).size <= sizer.limit:
+            if last + 1 < len(pieces) and joined(piece, pieces[last + 1], sizer).size <= sizer.limit:
                 last += 1
-            piece = _joined(piece, pieces[last], sizer)
+            piece = joined(piece, pieces[last], sizer)
         is_either_small = kept and min(piece.size, kept[-1].size) < min_size
-        if is_either_small and (both := _joined(kept[-1], piece, sizer)).size <= sizer.limit:
+        if is_either_small and (both := joined(kept[-1], piece, sizer)).size <= sizer.limit:
             kept[-1] = both
         else:
             kept.append(piece)
@@ -53,7 +53,7 @@ def parents_of(
     """The parents, and each piece's index among them. A parent ends where one of `sections` starts, if it can."""
 
     def fits(first: int, last: int) -> bool:
-        return _joined(pieces[first], pieces[last], sizer).size <= sizer.limit
+        return joined(pieces[first], pieces[last], sizer).size <= sizer.limit
 
     def ends_section(index: int) -> bool:
         if index + 1 == len(pieces):
@@ -68,11 +68,11 @@ def parents_of(
         longest = _longest_run(first, len(pieces), fits)
         last = next((i for i in range(longest, first - 1, -1) if ends_section(i) and fits(first, i)), longest)
         owners += [len(parents)] * (last - first + 1)
-        parents.append(_joined(pieces[first], pieces[last], sizer))
+        parents.append(joined(pieces[first], pieces[last], sizer))
     return parents, owners
 
 
-def _joined(first: Piece, last: Piece, sizer: Sizer) -> Piece:
+def joined(first: Piece, last: Piece, sizer: Sizer) -> Piece:
     if first is last:
         return first
     return Piece(first.start, last.end, first.context, sizer.size(first.context, first.start, last.end))

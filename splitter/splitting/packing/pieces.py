@@ -22,3 +22,8 @@ class Piece:
     end: int
     context: str
     size: int
+
+
+def id_content(context: str, text: str) -> bytes:
+    """What a chunk's id is the hash of. Stores keep these ids, so this must not change. No document holds a NUL."""
+    return (f"{context}\0{text}" if context else text).encode()

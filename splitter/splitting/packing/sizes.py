@@ -26,6 +26,10 @@ class Characters:
         """About how many characters make this size."""
         return size
 
+    def longest(self, size: int | None = None) -> int:
+        """More characters than this size, or else the limit, is likely to take."""
+        return (size or self.limit) + 1
+
     def reach(self, context: str, start: int) -> int:
         """About where a chunk from `start` is full."""
         return start + self.limit - len(context)
@@ -53,6 +57,9 @@ class Tokens:
 
     def length(self, size: int) -> int:
         return int(size * self._characters / self._tokens)
+
+    def longest(self, size: int | None = None) -> int:
+        return 2 * self.length((size or self.limit) + _SLACK)
 
     def reach(self, context: str, start: int) -> int:
         return start + self.length(int(self.limit * _AIM) + _ROUNDING) - len(context)
