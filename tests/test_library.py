@@ -101,7 +101,7 @@ def test_ones_own_rule_by_path_and_by_name(tmp_path, monkeypatch, capsys):
     assert splitter.split_text("a;b", "list").document["rule"] == "list"
     assert cli.main(["rules"]) == 0
     lines = dict(line.split(maxsplit=1) for line in capsys.readouterr().out.splitlines())
-    assert (len(lines), lines["page"], lines["list"]) == (14, "one page or slide", f"one item ({path})")
+    assert (len(lines), lines["page"], lines["list"]) == (15, "one page or slide", f"one item ({path})")
 
 
 def test_the_docstrings_examples():
