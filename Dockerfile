@@ -32,6 +32,10 @@ HEALTHCHECK --interval=10s --timeout=5s \
 CMD ["splitter", "ocr", "--host", "0.0.0.0"]
 
 FROM runtime AS service
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends \
+        libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui \
+    && rm -rf /var/lib/apt/lists/*
 ENV SPLITTER_HTTP_HOST=0.0.0.0 \
     SPLITTER_HTTP_PORT=8080
 USER 10001
