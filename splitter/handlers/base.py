@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
-from splitter.jobs.encoding import compact
+from splitter.jobs.encoding import compact_large
 from splitter.jobs.job import JobSpec
 from splitter.jobs.messages import Submit
 
@@ -42,4 +42,4 @@ class Handler:
         """A callback's body as it is stored. Raises ValueError to refuse it."""
         if not isinstance(fields, dict):
             raise ValueError("the body is not a JSON object")
-        return compact({name: value for name, value in fields.items() if name != "token"})
+        return compact_large({name: value for name, value in fields.items() if name != "token"})

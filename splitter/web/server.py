@@ -1,5 +1,6 @@
 """The HTTP server."""
 
+import asyncio
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,6 +18,7 @@ from splitter.web.errors import reply_to_faults
 def build_app(context: Context) -> web.Application:
     app = web.Application(middlewares=[reply_to_faults])
     app[CONTEXT] = context
+    app[callbacks.LARGE_ANSWER] = asyncio.Lock()
     app.add_routes(health.routes)
     app.add_routes(callbacks.routes)
     if context.settings.admin_token:
