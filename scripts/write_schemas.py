@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core.core_schema import ModelSchema
 
-from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT, Topology
+from splitter.broker.topology import CALLBACK, CANCEL, FORGET, ROUTING_KEYS, SUBMIT, Topology
 from splitter.jobs import messages
 from splitter.jobs.events import Progress, ResultPart
 from splitter.splitting.rules.options import OPTIONS
@@ -29,12 +29,13 @@ class Message(NamedTuple):
 
     @property
     def inbound(self) -> bool:
-        return self.routing_key in (SUBMIT, CANCEL, CALLBACK)
+        return self.routing_key in ROUTING_KEYS
 
 
 MESSAGES = [
     Message("submit", messages.Submit, SUBMIT, "A business asks for a job."),
     Message("cancel", messages.Address, CANCEL, "A business withdraws a job."),
+    Message("forget", messages.Address, FORGET, "A business has a job stopped and erased. No answer is sent."),
     Message("callback", messages.Callback, CALLBACK, "A converter, or whoever a handler asked, answers a job."),
     Message("result", ResultPart, "result.{business}", "One part of a job's result, sent at least once."),
     Message("progress", Progress, "progress.{business}", "How far a job has come, if it asked to be told."),

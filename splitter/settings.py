@@ -24,6 +24,7 @@ from splitter.sources.allow_list import parse_prefixes
 
 PREFIX = "SPLITTER_"
 MiB = 2**20
+ANY_OTHER = "*"  # in BUSINESS_LIMITS, each business that is not named
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 _TEN_YEARS_S = 10 * 365 * 86400  # keeps every deadline within PostgreSQL's dates
 
@@ -72,6 +73,7 @@ class BusinessLimit(BaseModel):
 
     slots: NonNegativeInt | None = None
     per_second: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    waiting: Annotated[int, Field(ge=0, lt=2**63)] | None = None
 
 
 class _Environment(pydantic_settings.BaseSettings):
@@ -90,7 +92,9 @@ class BrokerSettings(_Environment):
 class Settings(DatabaseSettings, BrokerSettings):
     capacity: dict[Name, NonNegativeInt] = Field(default={"split": 5})
     processes: PositiveInt | None = None
-    business_limits: dict[Name, BusinessLimit] = Field(default={})
+    business_limits: dict[Annotated[str, Field(pattern=r"^([A-Za-z0-9_-]{1,64}|\*)$")], BusinessLimit] = Field(
+        default={}
+    )
     aging_s: Seconds = 0
 
     allowed_sources: list[str] = Field(default=[], repr=False)
@@ -109,6 +113,7 @@ class Settings(DatabaseSettings, BrokerSettings):
     callback_timeout_s: Seconds = Field(default=3600, gt=0)
 
     lease_s: Seconds = Field(default=30, ge=1)
+    max_timeout_s: Annotated[Seconds, Field(gt=0)] | None = None
     drain_s: Seconds = 30
     retention_days: float = Field(default=7, ge=0, le=36500)
 

@@ -15,7 +15,7 @@ from pamqp.commands import Basic
 from splitter.broker import patches, properties
 from splitter.broker.connection import BrokerUnavailableError, connected
 from splitter.broker.properties import REASON, ROUTING_KEY, USER_ID, Properties
-from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT, Topology
+from splitter.broker.topology import ROUTING_KEYS, Topology
 
 CONFIRM_TIMEOUT_S = 30  # a broker that is short of memory or disk confirms nothing
 PREVIEW_BYTES = 500
@@ -96,8 +96,8 @@ async def _get_unacked(
 
 async def _publish(channel: AbstractChannel, exchange: str, key: str, body: bytes, about: Properties) -> str | None:
     """None once the service's queue has the message, and else the cause."""
-    if key not in (SUBMIT, CANCEL, CALLBACK):
-        return f"its routing key is none of {SUBMIT}, {CANCEL} and {CALLBACK}"
+    if key not in ROUTING_KEYS:
+        return f"its routing key is none of {', '.join(ROUTING_KEYS)}"
     plain = await channel.get_underlay_channel()
     try:
         async with asyncio.timeout(CONFIRM_TIMEOUT_S):

@@ -8,7 +8,7 @@ from aio_pika import ExchangeType
 from aio_pika.abc import AbstractChannel, AbstractConnection
 from aiormq.exceptions import ChannelNotFoundEntity
 
-SUBMIT, CANCEL, CALLBACK = "submit", "cancel", "callback"
+ROUTING_KEYS = SUBMIT, CANCEL, FORGET, CALLBACK = "submit", "cancel", "forget", "callback"
 
 NODE_DOWN_S = 3  # asked about a classic queue whose node is down, RabbitMQ takes a minute to say "not found"
 
@@ -59,5 +59,5 @@ class Topology:
                 "x-overflow": "reject-publish",  # which that strategy requires
             },
         )
-        for key in SUBMIT, CANCEL, CALLBACK:
+        for key in ROUTING_KEYS:
             await queue.bind(exchange, key)

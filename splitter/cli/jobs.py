@@ -1,4 +1,4 @@
-"""`splitter jobs`: finds a job, says why it is where it is, and retries or cancels it."""
+"""`splitter jobs`: finds a job, says why it is where it is, and retries, cancels or erases it."""
 
 import argparse
 import sys
@@ -31,8 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.set_defaults(act=_list)
     for name, act, summary in (
         ("show", _show, "say why a job is where it is, with its history and failed attempts"),
-        ("retry", _retry, "run a failed or cancelled job afresh, or end a job's wait for its retry"),
+        ("retry", _retry, "run a failed or cancelled job afresh, or end a job's wait for its retry or run_at"),
         ("cancel", _cancel, "cancel a job that has not ended"),
+        ("forget", _forget, "stop a job, and erase its source, its results and its id"),
     ):
         action = add_action(actions, name, summary)
         action.add_argument("business", type=a_name, metavar="BUSINESS")
@@ -87,7 +88,12 @@ async def _cancel(database: Database, arguments: argparse.Namespace) -> None:
     _confirm(arguments, Status.CANCELLED, "is cancelled")
 
 
-def _confirm(arguments: argparse.Namespace, status: Status, outcome: str) -> None:
+async def _forget(database: Database, arguments: argparse.Namespace) -> None:
+    await interventions.forget(database, arguments.business, arguments.job_id)
+    _confirm(arguments, None, "is erased")
+
+
+def _confirm(arguments: argparse.Namespace, status: Status | None, outcome: str) -> None:
     if arguments.json:
         print_json({"business": arguments.business, "job_id": arguments.job_id, "status": status})
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self, TypeVar, Unpack
 from uuid import uuid4
 
-from splitter.broker.topology import CANCEL, SUBMIT, Topology
+from splitter.broker.topology import CANCEL, FORGET, SUBMIT, Topology
 from splitter.client.errors import ClientError
 from splitter.client.held import HeldResult
 from splitter.client.messages import JobFields, Source, check_business, encode, encode_job, file_source
@@ -72,9 +72,12 @@ class AsyncClient:
 
     async def cancel(self, job_id: str) -> None:
         """Asks for a job to stop. Its result says whether that came in time."""
-        body = encode(Address, {"business": self._business, "job_id": job_id})
-        await self._start()
-        await self._publisher.publish(CANCEL, body)
+        await self._send_address(CANCEL, job_id)
+
+    async def forget(self, job_id: str) -> None:
+        """Has the service stop a job and erase it, with its results and its id. No answer comes."""
+        await self._send_address(FORGET, job_id)
+        self._submits.drop(job_id)
 
     @asynccontextmanager
     async def wait(self, job_id: str, timeout: float | None = None) -> AsyncIterator[Result]:
@@ -111,6 +114,11 @@ class AsyncClient:
         self._receiver.outdate((self._business, job_id))
         await self._publisher.publish(SUBMIT, *sent)
         self._submits.add(job_id, sent)
+
+    async def _send_address(self, key: str, job_id: str) -> None:
+        body = encode(Address, {"business": self._business, "job_id": job_id})
+        await self._start()
+        await self._publisher.publish(key, body)
 
     async def _take_answer(self, job_id: str) -> list[HeldResult]:
         """A submit that found its job still live gets no answer but that job's own, which may be a failure.

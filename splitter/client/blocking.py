@@ -63,6 +63,10 @@ class Client:
         """Asks for a job to stop. Its result says whether that came in time."""
         self._call(lambda: self._client.cancel(job_id))
 
+    def forget(self, job_id: str) -> None:
+        """Has the service stop a job and erase it, with its results and its id. No answer comes."""
+        self._call(lambda: self._client.forget(job_id))
+
     @contextmanager
     def wait(self, job_id: str, timeout: float | None = None) -> Iterator[Result]:
         """Gives one job's whole result, and acks it if the block ends with no exception. Raises TimeoutError."""

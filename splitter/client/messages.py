@@ -5,6 +5,7 @@ import json
 import logging
 import os
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
@@ -37,6 +38,7 @@ class JobFields(TypedDict, total=False):
     input: Any
     then: list[dict[str, Any]] | None
     priority: int | None
+    run_at: datetime | str | None
     progress: bool | None
     include_text: bool | None
     timeout_s: float | None

@@ -23,15 +23,15 @@ class RecentSubmits:
         self._bytes = 0
 
     def add(self, job_id: str, sent: Sent) -> None:
-        self._drop(job_id)
+        self.drop(job_id)
         self.correlation_ids[job_id], self.messages[job_id] = sent.correlation_id, sent
         self._bytes += len(sent.body)
         if len(self.correlation_ids) > MAX_SUBMITS:
-            self._drop(next(iter(self.correlation_ids)))
+            self.drop(next(iter(self.correlation_ids)))
         while self._bytes > MAX_BYTES:
             self._bytes -= len(self.messages.popitem(last=False)[1].body)
 
-    def _drop(self, job_id: str) -> None:
+    def drop(self, job_id: str) -> None:
         self.correlation_ids.pop(job_id, None)
         if sent := self.messages.pop(job_id, None):
             self._bytes -= len(sent.body)

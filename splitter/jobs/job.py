@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import MISSING, dataclass, fields
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 from uuid import UUID
@@ -39,6 +40,7 @@ LIVE = (Status.WAIT, Status.RUNNING, Status.SUSPENDED, Status.RETRY_WAIT)
 ENDED = (Status.SUCCEEDED, Status.FAILED, Status.CANCELLED)
 
 Run = tuple[int, int]  # a job's id and run number, which name one claim of it
+JobAddress = tuple[str, str]  # its business and job id
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,11 @@ class NewJob:
     spec: JobSpec
     source: bytes  # the message's `source`, as JSON
     inputs: bytes | None = None  # as in a `Payload`
+    run_at: datetime | None = None
+
+    @property
+    def address(self) -> JobAddress:
+        return self.business, self.job_id
 
 
 @dataclass(slots=True)

@@ -1,10 +1,22 @@
 """The messages that business systems and converters send."""
 
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
-from splitter.jobs.encoding import compact
+from splitter.jobs.encoding import compact, compact_large
 
 MAX_METADATA_BYTES = 16 * 2**10
 MAX_INPUT_BYTES = 2**20
@@ -34,7 +46,7 @@ class _Message(BaseModel):
 
 
 class Address(_Message):
-    """Names a job. It is the whole of a cancel message."""
+    """Names a job. It is the whole of a cancel or a forget."""
 
     business: Name
     """Who sends the job. Its results go to the routing key `result.<business>`."""
@@ -76,6 +88,16 @@ def _fits_as_input(value: object) -> object:
 Input = Annotated[Any, AfterValidator(_fits_as_input)]
 
 
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)")
+
+
+def _read_time(value: object) -> datetime:
+    if isinstance(value, str) and _TIME.fullmatch(value.upper()):
+        with suppress(ValueError, OverflowError):
+            return datetime.fromisoformat(value.upper()).astimezone(UTC)
+    raise ValueError("must be an RFC 3339 time with an offset, such as 2031-02-03T04:05:06+08:00")
+
+
 class NextStep(_Message):
     """A step after the first."""
 
@@ -106,6 +128,8 @@ class Submit(Address):
     """The steps that follow, in order."""
     priority: int = Field(default=5, ge=0, le=MAX_PRIORITY)
     """Higher runs first."""
+    run_at: Annotated[datetime, BeforeValidator(_read_time)] | None = None
+    """The job does not start before this time, and its age counts from then."""
     progress: bool = False
     """Send progress notes."""
     include_text: bool = False
@@ -146,7 +170,7 @@ class Answer(_Message):
 
     def encode(self) -> bytes:
         """As it is stored."""
-        return compact(_without_nulls({"text": self.text, "pages": self.pages, "error": self.error}))
+        return compact_large(_without_nulls({"text": self.text, "pages": self.pages, "error": self.error}))
 
 
 class Callback(_Message):

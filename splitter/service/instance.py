@@ -16,6 +16,7 @@ from splitter.handlers.assignment import Setup
 from splitter.handlers.base import Handler
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
+from splitter.service.backlogs import Backlogs
 from splitter.service.completer import Completer
 from splitter.service.fairness import BusinessLimits
 from splitter.service.intake import Intake
@@ -33,6 +34,7 @@ from splitter.settings import Settings
 from splitter.store import instances, schema
 from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
 from splitter.web.context import Context
+from splitter.web.health import is_writable
 from splitter.workers.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -57,8 +59,8 @@ class Instance:
         topology = Topology(settings.namespace)
         self._consumer = Consumer(settings.amqp_url, topology)
         self._publisher = Publisher(settings.amqp_url, topology)
-        self._relay = Relay(self._database, self._publisher)
         reports = Reports(self._publisher)
+        self._relay = Relay(self._database, self._publisher, reports)
         self._pools = {
             name: _pool(settings, name, handlers[name]) for name, slots in settings.capacity.items() if slots
         }
@@ -73,6 +75,7 @@ class Instance:
             self._consumer,
             self._publisher,
             Screening(settings, handlers),
+            Backlogs(self._database, settings.business_limits, settings.capacity),
             self._admission,
             self._completer,
             self._relay,
@@ -89,7 +92,7 @@ class Instance:
             loops=self._supervisor.alive,
             is_serving=lambda: self._serving,
             has_broker=lambda: self._consumer.connected and self._publisher.connected,
-            render_metrics=metrics.Exporter(self._for_web, self._settings.capacity).render,
+            render_metrics=metrics.Exporter(self._for_web, self._settings.capacity, self._usable_servers).render,
             look_for_work=self._admission.fire_start_events,
             report_moves=self._completer.follow_up,
         )
@@ -139,6 +142,14 @@ class Instance:
         await self._supervisor.stop("presence")
         with suppress(DatabaseUnavailableError):
             await _briefly(instances.leave(self._for_web, self.name))
+
+    async def _usable_servers(self) -> dict[str, bool]:
+        """Stricter than readiness: a database that answers may still keep a loop waiting, and a broker block us."""
+        is_waiting = any(database.waiting for database in (self._database, self._for_payloads, self._for_leases))
+        return {
+            "database": not is_waiting and await is_writable(self._for_web),
+            "broker": self._consumer.connected and await self._publisher.can_publish(),
+        }
 
     async def close(self) -> None:
         await _briefly(self._supervisor.stop())

@@ -3,17 +3,21 @@
 import asyncio
 import logging
 import time
-from itertools import groupby
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
 
 from aiormq.abc import DeliveredMessage
 
 from splitter.broker.consumer import Consumer
 from splitter.broker.publisher import Publisher
 from splitter.handlers.registry import issuer_of
-from splitter.jobs.job import NewJob
+from splitter.jobs.failure import Failure
+from splitter.jobs.job import JobAddress, NewJob
 from splitter.jobs.results import Part, empty_result
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
+from splitter.service.backlogs import Backlogs
 from splitter.service.completer import Completer
 from splitter.service.relay import Relay
 from splitter.service.reports import Reports
@@ -21,17 +25,27 @@ from splitter.service.screening import (
     UNKNOWN_TOKEN,
     Cancel,
     DeadLetter,
+    Forget,
     Rejection,
     Resumption,
     Screened,
     Screening,
-    reject_duplicate,
+    reject,
 )
-from splitter.store import answers, cancels, outbox, submissions
+from splitter.store import answers, cancels, erasure, outbox, submissions
 from splitter.store.database import Database
 from splitter.store.submissions import Reception
 
 log = logging.getLogger(__name__)
+
+_REFUSALS = {
+    Reception.CONFLICT: Failure(
+        "duplicate_job_id", "this job_id is taken by a job with another source, rule, options, steps or include_text"
+    ),
+    Reception.NO_ROOM: Failure("backlog_full", "this business has as many jobs waiting as it may: submit again later"),
+}
+
+_T = TypeVar("_T")
 
 
 class Intake:
@@ -41,6 +55,7 @@ class Intake:
         consumer: Consumer,
         publisher: Publisher,
         screening: Screening,
+        backlogs: Backlogs,
         admission: AdmissionQueue,
         completer: Completer,
         relay: Relay,
@@ -50,6 +65,7 @@ class Intake:
         self._consumer = consumer
         self._publisher = publisher
         self._screening = screening
+        self._backlogs = backlogs
         self._admission = admission
         self._completer = completer
         self._relay = relay
@@ -61,60 +77,87 @@ class Intake:
             await self._take(await self._consumer.batch())
 
     async def _take(self, batch: list[DeliveredMessage]) -> None:
+        """Each kind of message is handled in bulk, so that no kind costs the others more than jobs do."""
         async with self.between_batches:
             started = time.monotonic()
-            screened = [(self._screening.screen(message), message) for message in batch]
-            await self._reject([request for request, _ in screened if isinstance(request, Rejection)])
-            # In the order that they came, as a cancel may be for the job before it, or the one after.
-            others = (pair for pair in screened if not isinstance(pair[0], Rejection))
-            unburied: set[int | None] = set()
-            for are_jobs, neighbours in groupby(others, key=lambda pair: isinstance(pair[0], NewJob)):
-                if are_jobs:
-                    await self._store([job for job, _ in neighbours if isinstance(job, NewJob)])
-                    continue
-                for request, message in neighbours:
-                    if (letter := await self._carry_out(request)) and not await self._bury(message, letter):
-                        unburied.add(message.delivery_tag)
-            await self._consumer.ack(batch, except_for=unburied)
+            requests = [self._screening.screen(message) for message in batch]
+            await self._reject(_only(Rejection, requests))
+            for wave in _waves(requests):
+                await self._store(_only(NewJob, wave))
+                await self._cancel(_only(Cancel, wave))
+                await self._forget(_only(Forget, wave))
+            outcomes = [await self._resume(each) if isinstance(each, Resumption) else each for each in requests]
+            letters = [
+                (message, why) for message, why in zip(batch, outcomes, strict=True) if isinstance(why, DeadLetter)
+            ]
+            left_to_the_broker = [] if await self._send_dead(letters) else [message for message, _ in letters]
+            await self._consumer.ack(batch, except_for={message.delivery_tag for message in left_to_the_broker})
             metrics.INTAKE_TIME.observe(time.monotonic() - started)
 
     async def _store(self, jobs: list[NewJob]) -> None:
-        conflicts = []
-        for job, reception in zip(jobs, await submissions.submit(self._database, jobs), strict=True):
+        room = await self._backlogs.room_for(job.business for job in jobs)
+        rejections = []
+        for job, reception in zip(jobs, await submissions.submit(self._database, jobs, room), strict=True):
             if reception is Reception.STORED:
+                self._backlogs.stored(job.business)
                 self._reports.queued(job)
                 self._admission.fire_start_event(job.task_type)
-            elif reception is Reception.CONFLICT:
-                conflicts.append(reject_duplicate(job))
+            elif reception in _REFUSALS:
+                rejections.append(reject(job, _REFUSALS[reception]))
             else:
-                self._relay.sweep_now()
+                self._relay.sweep_now([job.business])
                 self._reports.answered_at_once(job, cancelled=reception is Reception.CANCELLED)
-        await self._reject(conflicts)
+        await self._reject(rejections)
 
-    async def _carry_out(self, request: Screened) -> DeadLetter | None:
-        match request:
-            case Cancel(business, job_id):
-                if move := await cancels.cancel_now_or_on_arrival(self._database, business, job_id):
-                    self._completer.follow_up([move])
-            case Resumption(token, answer) if await answers.knows(self._database, token):
-                await answers.take(self._database, token, answer, resume_early=issuer_of(token).resumes_on_early_answer)
-                self._admission.fire_start_events()
-            case Resumption():
-                return UNKNOWN_TOKEN
-            case DeadLetter():
-                return request
+    async def _cancel(self, requests: list[Cancel]) -> None:
+        if requests:
+            self._completer.follow_up(await cancels.cancel_now_or_on_arrival(self._database, requests))
+
+    async def _forget(self, requests: list[Forget]) -> None:
+        if requests:
+            log.info("forgot %d jobs", await erasure.forget(self._database, requests))
+
+    async def _resume(self, request: Resumption) -> DeadLetter | None:
+        token, answer = request
+        if not await answers.knows(self._database, token):
+            return UNKNOWN_TOKEN
+        await answers.take(self._database, token, answer, resume_early=issuer_of(token).resumes_on_early_answer)
+        self._admission.fire_start_events()
         return None
 
     async def _reject(self, rejections: list[Rejection]) -> None:
         if rejections:
             await outbox.add_rejections(self._database, [_to_part(rejection) for rejection in rejections])
-            self._relay.sweep_now()
+            self._relay.sweep_now(rejection.envelope.business for rejection in rejections)
             self._reports.rejected(rejections)
 
-    async def _bury(self, message: DeliveredMessage, letter: DeadLetter) -> bool:
-        metrics.DEAD_LETTERS.labels(letter.kind).inc()
-        log.warning("a message goes to the dead-letter queue: %s", letter.reason)
-        return await self._publisher.send_dead_letter(message, letter.reason)
+    async def _send_dead(self, letters: list[tuple[DeliveredMessage, DeadLetter]]) -> bool:
+        for letter, count in Counter(letter for _, letter in letters).items():
+            metrics.DEAD_LETTERS.labels(letter.kind).inc(count)
+            log.warning("%d of the messages go to the dead-letter queue: %s", count, letter.reason)
+        return not letters or await self._publisher.send_dead_letters([(m, letter.reason) for m, letter in letters])
+
+
+def _only(kind: type[_T], requests: Sequence[Screened]) -> list[_T]:
+    return [request for request in requests if isinstance(request, kind)]
+
+
+def _waves(requests: Sequence[Screened]) -> list[list[Screened]]:
+    """Groups the requests so that, within a wave, the order of the kinds does not matter.
+
+    A cancel may be for the submit before it or the one after, so a job's requests move on a wave at each change of
+    kind: `submit a, cancel a, submit b, cancel c` gives `[submit a, submit b, cancel c], [cancel a]`.
+    """
+    waves: defaultdict[int, list[Screened]] = defaultdict(list)
+    latest: dict[JobAddress, tuple[type, int]] = {}
+    for request in requests:
+        if isinstance(request, NewJob | Cancel | Forget):
+            address = request.business, request.job_id
+            kind, wave = latest.get(address, (type(request), 0))
+            wave += kind is not type(request)
+            latest[address] = type(request), wave
+            waves[wave].append(request)
+    return list(waves.values())
 
 
 def _to_part(rejection: Rejection) -> Part:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 
 from prometheus_client import Counter, Gauge, Histogram, generate_latest
@@ -20,6 +20,7 @@ OLDEST_WAIT = Gauge("splitter_oldest_waiting_seconds", "The age of the oldest wa
 OUTBOX = Gauge("splitter_outbox_messages", "Result parts that the broker has not confirmed")
 
 # Of this instance.
+CONNECTED = Gauge("splitter_connected", "1 while this server can be used", ["server"])
 SLOTS = Gauge("splitter_slots", "Slots", ["task_type"])
 SLOTS_IN_USE = Gauge("splitter_slots_in_use", "Slots that hold a job", ["task_type"])
 FINISHED = Counter("splitter_jobs_finished", "Jobs that ended", ["task_type", "status"])
@@ -36,12 +37,26 @@ WAITING_TIME = Histogram(
 RUNNING_TIME = Histogram("splitter_running_seconds", "A run's time on its worker", ["task_type"], buckets=_SECONDS)
 
 MEASURE_TIMEOUT_S = 5
+_REJECTION_CODES = (
+    "invalid_request",
+    "duplicate_job_id",
+    "unknown_rule",
+    "unknown_task_type",
+    "source_not_allowed",
+    "backlog_full",
+)
 
 
 class Exporter:
     """Answers scrapes. Counting a long backlog takes a while, so a count serves for twenty times what it took."""
 
-    def __init__(self, database: Database, task_types: Collection[str]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        task_types: Collection[str],
+        usable_servers: Callable[[], Awaitable[Mapping[str, bool]]],
+    ) -> None:
+        self._usable_servers = usable_servers
         self._database = database
         self._task_types = task_types
         self._stale_at = 0.0
@@ -52,19 +67,24 @@ class Exporter:
                 FINISHED.labels(task_type, status)
             for code in PASSING_CODES:
                 RETRIES.labels(task_type, code)
-        for code in "invalid_request", "duplicate_job_id", "unknown_rule", "unknown_task_type", "source_not_allowed":
+        for code in _REJECTION_CODES:
             REJECTIONS.labels(code)
         for reason in "not_json", "invalid", "wrong_user", "unknown_token", "internal":
             DEAD_LETTERS.labels(reason)
 
     async def render(self) -> bytes:
+        servers, _ = await asyncio.gather(self._usable_servers(), self._measure())
+        for server, is_usable in servers.items():
+            CONNECTED.labels(server).set(is_usable)
+        return generate_latest()
+
+    async def _measure(self) -> None:
         """While the database is away, its figures stay as they were."""
         if (started := time.monotonic()) >= self._stale_at:
             self._stale_at = started + MEASURE_TIMEOUT_S
             with suppress(DatabaseUnavailableError, TimeoutError):
                 self._show(await asyncio.wait_for(backlog.measure(self._database), MEASURE_TIMEOUT_S))
             self._stale_at = started + min(20 * (time.monotonic() - started), 30)
-        return generate_latest()
 
     def _show(self, measured: backlog.Backlog) -> None:
         JOBS.clear()

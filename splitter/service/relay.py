@@ -4,34 +4,41 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from uuid import UUID
 
-from splitter.broker.publisher import Publisher
+from splitter.broker.publisher import Publisher, Verdict
+from splitter.jobs.failure import Failure
 from splitter.jobs.results import Part
 from splitter.jobs.states import Move
-from splitter.store import outbox
+from splitter.service.pacing import Pace
+from splitter.service.reports import Reports
+from splitter.store import outbox, transitions
 from splitter.store.database import Database
 from splitter.store.outbox import Entry
 
 log = logging.getLogger(__name__)
 
 SWEEP_S = 1
-PROBE_S = 3  # how often one part asks whether a business that took nothing has bound a queue since
+MAX_SEARCH_GAP_S = 3
 MAX_OFFERED_BYTES = 32 * 2**20
 
 
 class Relay:
-    def __init__(self, database: Database, publisher: Publisher) -> None:
+    """Small results are *offered* from memory. *Sweeps* read all others from the outbox, a batch at a time."""
+
+    def __init__(self, database: Database, publisher: Publisher, reports: Reports) -> None:
         self._database = database
         self._publisher = publisher
+        self._reports = reports
         self._offered: list[Entry] = []
         self._offered_bytes = 0
-        self._confirmed: list[tuple[UUID, int, datetime]] = []  # and not yet marked
-        self._probe_at: dict[str, float] = {}  # for the businesses whose last part was not taken
-        self._sweep_at = 0.0
+        self._confirmed: list[outbox.Sending] = []  # and not yet marked
+        self._due: set[str] = set()  # the businesses that may have parts for a sweep
+        self._paces: dict[str, Pace] = {}  # of those that have lately left a part untaken
+        self._sweep_at = self._search_at = 0.0
         self._wake = asyncio.Event()
         self._closing = False
         self._closed = asyncio.Event()
@@ -47,17 +54,18 @@ class Relay:
                 part = Part(result.id, 1, job.business, result.body, job.spec.correlation_id, job.spec.traceparent)
                 self._offer(Entry(part, held_since))
             elif result:
-                self.sweep_now()
+                self.sweep_now([job.business])
 
-    def sweep_now(self) -> None:
+    def sweep_now(self, businesses: Iterable[str]) -> None:
+        """These have new parts in the outbox."""
+        self._due.update(businesses)
         self._sweep_at = 0
         self._wake.set()
 
     async def run(self) -> None:
         while True:
             self._wake.clear()
-            offered, self._offered, self._offered_bytes = self._offered, [], 0
-            await self._send(offered)
+            await self._send_offered()
             if time.monotonic() >= self._sweep_at:
                 self._sweep_at = time.monotonic() + SWEEP_S
                 await self._sweep()
@@ -69,8 +77,8 @@ class Relay:
 
     async def close(self) -> None:
         """Returns once all that can be sent now is sent, and marked so."""
-        self._closing = True
-        self.sweep_now()
+        self._closing, self._search_at = True, 0
+        self.sweep_now([])
         await self._closed.wait()
 
     def _offer(self, entry: Entry) -> None:
@@ -79,41 +87,83 @@ class Relay:
             self._offered_bytes += len(entry.part.body)
             self._wake.set()
 
+    async def _send_offered(self) -> None:
+        """What is for a full queue waits its turn in the outbox."""
+        offered, self._offered, self._offered_bytes = self._offered, [], 0
+        full = {name for part, _ in offered if (pace := self._paces.get(name := part.business)) and pace.is_full}
+        await self._send([entry for entry in offered if entry.part.business not in full])
+        await self._put_back([entry for entry in offered if entry.part.business in full])
+
     async def _sweep(self) -> None:
-        """Sends one batch of what no instance is sending: large results, repeats, held parts, a dead peer's."""
         if confirmed := self._confirmed.copy():
             await outbox.mark_sent(self._database, confirmed)
             self._confirmed.clear()
         if not self._publisher.connected:
             return
-        wanted = self._quotas(await outbox.find_due_businesses(self._database))
-        if wanted and (entries := await outbox.take(self._database, wanted)):
-            await self._send(entries)
-            self.sweep_now()
+        if time.monotonic() >= self._search_at:
+            await self._search()
+        if not (quotas := self._quotas()):
+            return
+        self._due.difference_update(quotas)
+        entries = await outbox.take(self._database, quotas)
+        counts = Counter(entry.part.business for entry in entries)
+        batch_is_full = len(entries) == outbox.BATCH or sum(len(e.part.body) for e in entries) >= outbox.BATCH_BYTES
+        self.sweep_now(name for name, quota in quotas.items() if batch_is_full or counts[name] == quota)
+        await self._send(entries)
 
-    def _quotas(self, businesses: list[str]) -> dict[str, int]:
-        """Shuffled, so that no business's backlog always fills the batch first."""
+    async def _search(self) -> None:
+        """Finds what nobody told us of: a dead peer's parts, or an operator's. That is dearer the more are held."""
+        self._due.update(await outbox.find_due_businesses(self._database))
         now = time.monotonic()
-        self._probe_at = {name: at for name, at in self._probe_at.items() if at > now - 10 * PROBE_S}
-        random.shuffle(businesses)
-        return {
-            business: 1 if business in self._probe_at else outbox.BATCH
-            for business in businesses
-            if self._probe_at.get(business, 0) <= now
-        }
+        self._paces = {name: pace for name, pace in self._paces.items() if not pace.has_lapsed(now)}
+        self._search_at = now + min(len(self._paces) / 1000, MAX_SEARCH_GAP_S) + SWEEP_S / 2
+
+    def _quotas(self) -> dict[str, int]:
+        """How many parts each business may be sent now. It also brings the next sweep forward to a pause's end."""
+        now, unpaced, paced = time.monotonic(), [], []
+        for name in self._due:
+            if not (pace := self._paces.get(name)):
+                unpaced.append((name, outbox.BATCH))
+            elif pace.next_at <= now:
+                paced.append((name, min(pace.window, outbox.BATCH)))
+            else:
+                self._sweep_at = min(self._sweep_at, pace.next_at)
+        random.shuffle(unpaced)  # so that no business's backlog always fills the batch first
+        return dict((unpaced + paced)[: outbox.BATCH])
 
     async def _send(self, entries: list[Entry]) -> None:
         if not entries or not self._publisher.connected:
             return
-        taken = await self._publisher.send_parts([entry.part for entry in entries])
-        refusing = set()
-        for (part, queued_at), was_taken in zip(entries, taken, strict=True):
-            if was_taken:
-                self._confirmed.append((part.result, part.number, queued_at))
-                self._probe_at.pop(part.business, None)
-            else:
-                refusing.add(part.business)
-        for business in refusing if self._publisher.connected else ():  # else it was the broker that went
-            if business not in self._probe_at:
-                log.warning("no queue took a result for %s, which is kept until one does", business)
-            self._probe_at[business] = time.monotonic() + PROBE_S
+        verdicts = await self._publisher.send_parts([entry.part for entry in entries])
+        now, refusing = time.monotonic(), {}
+        for entry, verdict in zip(entries, verdicts, strict=True):
+            business = entry.part.business
+            if verdict is Verdict.TAKEN:
+                self._confirmed.append(entry.sending)
+                if pace := self._paces.get(business):
+                    pace.took(now)
+            elif verdict is not Verdict.TOO_LARGE or not await self._fail_job_of(entry.part):
+                refusing[business] = verdict
+        if self._publisher.connected:  # else it was the broker that went
+            for business, verdict in refusing.items():
+                self._pause(business, now, is_full=verdict is Verdict.REFUSED)
+            await self._put_back(
+                [e for e, verdict in zip(entries, verdicts, strict=True) if verdict is Verdict.REFUSED]
+            )
+
+    def _pause(self, business: str, now: float, is_full: bool) -> None:
+        if business not in self._paces:
+            log.warning("no queue took a result for %s, which is kept until one does", business)
+        self._paces.setdefault(business, Pace()).refused(now, is_full=is_full)
+
+    async def _put_back(self, entries: list[Entry]) -> None:
+        if entries:
+            await outbox.release(self._database, [entry.sending for entry in entries])
+            self.sweep_now(entry.part.business for entry in entries)
+
+    async def _fail_job_of(self, part: Part) -> bool:
+        message = f"a part of the result is {len(part.body):,} bytes, which is over the broker's max_message_size"
+        if move := await transitions.withdraw(self._database, part, Failure("too_large", message)):
+            self._reports.moved([move])
+            self.sweep_now([part.business])
+        return move is not None

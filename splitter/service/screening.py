@@ -11,11 +11,11 @@ from aiormq.abc import DeliveredMessage
 from pydantic import ValidationError
 
 from splitter.broker.properties import traceparent_of
-from splitter.broker.topology import CALLBACK, CANCEL, SUBMIT
+from splitter.broker.topology import CALLBACK, CANCEL, FORGET, ROUTING_KEYS
 from splitter.document.errors import SplitError
 from splitter.handlers.base import Handler, Preparation
 from splitter.handlers.registry import issuer_of
-from splitter.jobs.encoding import compact
+from splitter.jobs.encoding import TooComplexError, compact, compact_large, parse
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import JobSpec, NewJob
 from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, explain
@@ -29,6 +29,11 @@ log = logging.getLogger(__name__)
 
 
 class Cancel(NamedTuple):
+    business: str
+    job_id: str
+
+
+class Forget(NamedTuple):
     business: str
     job_id: str
 
@@ -54,7 +59,7 @@ class DeadLetter(NamedTuple):
 
 UNKNOWN_TOKEN = DeadLetter("unknown_token", "no job has this token")
 
-Screened = NewJob | Cancel | Resumption | Rejection | DeadLetter
+Screened = NewJob | Cancel | Forget | Resumption | Rejection | DeadLetter
 
 
 class Screening:
@@ -65,8 +70,10 @@ class Screening:
     def screen(self, message: DeliveredMessage) -> Screened:
         """Never raises, so that no message takes its neighbours down."""
         try:
-            fields = json.loads(message.body)
-        except (ValueError, RecursionError):
+            fields = parse(message.body)
+        except TooComplexError as error:
+            return DeadLetter("invalid", str(error))
+        except ValueError:
             return DeadLetter("not_json", "the body is not JSON in UTF-8")
         try:
             return self._route(message, fields)
@@ -84,13 +91,13 @@ class Screening:
             if len(message.body) > self._settings.max_answer_bytes:
                 return DeadLetter("invalid", f"the answer is over {self._settings.max_answer_bytes:,} bytes")
             return _read_callback(fields)
-        if key not in (SUBMIT, CANCEL):
-            return DeadLetter("invalid", f"the routing key is none of {SUBMIT}, {CANCEL} and {CALLBACK}")
+        if key not in ROUTING_KEYS:
+            return DeadLetter("invalid", f"the routing key is none of {', '.join(ROUTING_KEYS)}")
         address = Address.model_validate(fields)
         if self._settings.require_user_id and properties.user_id != address.business:
             return DeadLetter("wrong_user", "the message's user_id is not its business")
-        if key == CANCEL:
-            return Cancel(address.business, address.job_id)
+        if key in (CANCEL, FORGET):
+            return (Cancel if key == CANCEL else Forget)(address.business, address.job_id)
         return self._submit(address, fields, properties.correlation_id, traceparent_of(properties))
 
     def _submit(
@@ -113,13 +120,13 @@ class Screening:
         plan, appendix = self._check_steps(job) or (None, {})
         if job.source and job.source.url is not None:
             AllowList(self._settings.allowed_sources, job.business).check(job.source.url)
-        source = compact(job.source.model_dump(exclude_none=True)) if job.source else NO_SOURCE
+        source = compact_large(job.source.model_dump(exclude_none=True)) if job.source else NO_SOURCE
         spec = JobSpec(
             job.rule,
             plan,
             job.include_text,
             job.progress,
-            job.timeout_s,
+            min(job.timeout_s, self._settings.max_timeout_s or job.timeout_s),
             job.max_retries,
             encode_metadata(job.metadata),
             correlation_id,
@@ -128,7 +135,9 @@ class Screening:
         )
         inputs = encode_inputs(appendix, [job.input, *(step.input for step in job.then)])
         fingerprint = _fingerprint(job, source)
-        return NewJob(job.business, job.job_id, job.task_type, job.priority, fingerprint, spec, source, inputs)
+        return NewJob(
+            job.business, job.job_id, job.task_type, job.priority, fingerprint, spec, source, inputs, job.run_at
+        )
 
     def _check_steps(self, job: Submit) -> Preparation | None:
         earlier: list[Handler] = []
@@ -165,10 +174,6 @@ def _read_callback(fields: dict[str, Any]) -> Resumption | DeadLetter:
         return DeadLetter("invalid", str(error))
 
 
-def reject_duplicate(job: NewJob) -> Rejection:
-    failure = Failure(
-        "duplicate_job_id",
-        "this job_id is taken by a job with another source, rule, options, steps or include_text",
-    )
+def reject(job: NewJob, failure: Failure) -> Rejection:
     envelope = Envelope(job.business, job.job_id, 0, 0, job.spec.metadata)
     return Rejection(envelope, failure, job.spec.correlation_id, job.spec.traceparent)

@@ -17,17 +17,24 @@ BATCH = 256
 BATCH_BYTES = 8 * 2**20
 
 
+Sending = tuple[UUID, int, datetime]  # a part's result and number, and when it was queued
+
+
 class Entry(NamedTuple):
     part: Part
     queued_at: datetime  # tells this sending from a later one that was asked for while it was under way
 
+    @property
+    def sending(self) -> Sending:
+        return self.part.result, self.part.number, self.queued_at
+
 
 # Parts of a large result are stored ahead, so that no process but the worker ever holds the whole of it. Nobody sees
-# them unless the finishing commit names their result.
+# them unless the finishing commit names their result. The lock makes a `forget` wait for the part, and so find it.
 _STORE_AHEAD = text("""
     insert into parts (result, number, job, correlation_id, traceparent, body)
     select :result, :number, id, :correlation_id, :traceparent, :body from jobs
-    where id = :id and run = :run and status = 'running'
+    where id = :id and run = :run and status = 'running' for key share
     on conflict do nothing
 """)
 
@@ -52,20 +59,24 @@ QUEUE_AGAIN = """
 """
 
 # The new run number tells retention, if it is looking at the job just now, to leave it.
-_REPEAT = text(
-    """
-    with job as (
-        update jobs set run = run + 1 where id = :id and result = :result returning business
+_REPEAT = text(f"""
+    with asked as (
+        select * from unnest(
+            cast(:id as bigint[]), cast(:result as uuid[]), cast(:correlation_id as bytea[]), cast(:trace as text[])
+        ) as asked (id, result, correlation_id, traceparent)
+    ), found as (
+        update jobs set run = run + 1 from asked
+        where jobs.id = any(cast(:id as bigint[])) and jobs.id = asked.id and jobs.result = asked.result
+        returning asked.*, business
     ), addressed as (
         update parts set
-            correlation_id = coalesce(:correlation_id, correlation_id),
-            traceparent = coalesce(:traceparent, traceparent)
-        from job where result = :result
-        returning result, number, business
-    )
-    """
-    + QUEUE_AGAIN.format("select * from addressed")
-)
+            correlation_id = coalesce(found.correlation_id, parts.correlation_id),
+            traceparent = coalesce(found.traceparent, parts.traceparent)
+        from found where parts.result = any(cast(:result as uuid[])) and parts.result = found.result
+        returning parts.result, number, business
+    ), queued as ({QUEUE_AGAIN.format("select * from addressed")})
+    select id from found
+""")
 
 # Hops from one business to the next, so that the parts held for each cost nothing.
 _DUE_BUSINESSES = text("""
@@ -105,16 +116,13 @@ _TAKE = text(f"""
 # Takes the name of a query of (result, number). A rejection has no job to be kept with.
 FORGET_REJECTIONS = "delete from parts where result = any(array(select result from {})) and job is null"
 
-_MARK_SENT = text(f"""
-    with sent as (
-        delete from outbox
-        where result = any(cast(:result as uuid[])) and (result, number, queued_at) in (
-            select * from unnest(cast(:result as uuid[]), cast(:number as int[]), cast(:queued_at as timestamptz[]))
-        )
-        returning result
-    )
-    {FORGET_REJECTIONS.format("sent")}
-""")
+_IS_NAMED = """result = any(cast(:result as uuid[])) and (result, number, queued_at) in (
+    select * from unnest(cast(:result as uuid[]), cast(:number as int[]), cast(:queued_at as timestamptz[]))
+)"""
+_RELEASE = text(f"update outbox set due_at = now() where {_IS_NAMED}")
+_MARK_SENT = text(
+    f"with sent as (delete from outbox where {_IS_NAMED} returning result) {FORGET_REJECTIONS.format('sent')}"
+)
 
 
 async def store_ahead(database: Database, job: Job, result: UUID, number: int, body: bytes) -> None:
@@ -135,12 +143,11 @@ async def add_rejections(database: Database, parts: Sequence[Part]) -> None:
     await database.run(_REJECT, **to_arrays(("result", "business", "correlation_id", "traceparent", "body"), records))
 
 
-async def repeat(database: Database, id: int, result: UUID, asked_with: JobSpec) -> bool:
-    """Queues an ended job's result again, addressed to whoever asks. False if the job has another by now."""
-    correlation_id, traceparent = to_bytes(asked_with.correlation_id), asked_with.traceparent
-    return bool(
-        await database.run(_REPEAT, id=id, result=result, correlation_id=correlation_id, traceparent=traceparent)
-    )
+async def repeat(database: Database, asked: Sequence[tuple[int, UUID, JobSpec]]) -> set[int]:
+    """Queues ended jobs' results again, each addressed to whoever asks. Gives the jobs that still had that result."""
+    records = ((id, result, to_bytes(spec.correlation_id), spec.traceparent) for id, result, spec in asked)
+    rows = await database.run(_REPEAT, **to_arrays(("id", "result", "correlation_id", "trace"), records))
+    return {row.id for row in rows}
 
 
 async def find_due_businesses(database: Database) -> list[str]:
@@ -156,6 +163,10 @@ async def take(database: Database, most: Mapping[str, int]) -> list[Entry]:
     ]
 
 
-async def mark_sent(database: Database, sent: Sequence[tuple[UUID, int, datetime]]) -> None:
-    """Takes each entry's result, number and `queued_at`."""
+async def release(database: Database, held: Sequence[Sending]) -> None:
+    """Makes these parts due again at once."""
+    await database.run(_RELEASE, **to_arrays(("result", "number", "queued_at"), held))
+
+
+async def mark_sent(database: Database, sent: Sequence[Sending]) -> None:
     await database.run(_MARK_SENT, **to_arrays(("result", "number", "queued_at"), sent))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import text
 
 from splitter.jobs.failure import OUTAGES
-from splitter.jobs.job import Job, JobSpec, Status
+from splitter.jobs.job import Job, JobAddress, JobSpec, NewJob, Status
 from splitter.store.database import Database, Row
 
 # For `to_job`, from `jobs` joined with `requests`.
@@ -17,10 +17,26 @@ JOB_COLUMNS = f"""jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.stat
             and code in {OUTAGES}
     ) end as outages, jobs.step, jobs.earlier_failures, jobs.suspension"""
 
+# The `jobs` that `address_arrays` names. The limit keeps it to one look-up each, whatever the planner believes.
+ADDRESSED = """unnest(cast(:business as text[]), cast(:job_id as text[])) as address (business, job_id)
+    cross join lateral (
+        select * from jobs where business = address.business and job_id = address.job_id limit 1
+    ) as jobs"""
+
+# The jobs of `submitted_arrays`, and how each begins. One that is for later is also `queued_at` that time.
+SUBMITTED = """unnest(
+    cast(:business as text[]), cast(:job_id as text[]), cast(:task_type as text[]), cast(:priority as int[]),
+    cast(:run_at as timestamptz[]), cast(:fingerprint as bytea[]), cast(:terms as bytea[]), cast(:source as bytea[]),
+    cast(:inputs as bytea[])
+) with ordinality as submitted (
+    business, job_id, task_type, priority, run_at, fingerprint, terms, source, inputs, position
+)"""
+FIRST_STATUS = "case when run_at > now() then 'retry_wait' else 'wait' end"
+FIRST_DUE_AT = "case when run_at > now() then run_at end"
+
 _FIND = text(f"""
     select {JOB_COLUMNS}, requests.fingerprint, jobs.result
-    from jobs left join requests on requests.job = jobs.id
-    where jobs.business = :business and jobs.job_id = :job_id
+    from {ADDRESSED} left join lateral (select * from requests where job = jobs.id limit 1) as requests on true
 """)
 
 
@@ -45,9 +61,34 @@ def to_job(row: Row) -> Job:
 
 
 async def find_row(database: Database, business: str, job_id: str) -> Row | None:
+    return (await find_rows(database, [(business, job_id)])).get((business, job_id))
+
+
+async def find_rows(database: Database, addresses: Iterable[JobAddress]) -> dict[JobAddress, Row]:
     """What `to_job` takes, with `fingerprint` and `result`. A placeholder has no `terms`."""
-    rows = await database.run(_FIND, business=business, job_id=job_id)
-    return rows[0] if rows else None
+    return {(row.business, row.job_id): row for row in await database.run(_FIND, **address_arrays(addresses))}
+
+
+def address_arrays(addresses: Iterable[JobAddress]) -> dict[str, Sequence[object]]:
+    return to_arrays(("business", "job_id"), sorted(set(addresses)))  # one order, so that writers do not deadlock
+
+
+def submitted_arrays(jobs: Iterable[NewJob]) -> dict[str, Sequence[object]]:
+    records = (
+        (
+            *job.address,
+            job.task_type,
+            job.priority,
+            job.run_at,
+            job.fingerprint,
+            job.spec.encode(),
+            job.source,
+            job.inputs,
+        )
+        for job in jobs
+    )
+    names = "business", "job_id", "task_type", "priority", "run_at", "fingerprint", "terms", "source", "inputs"
+    return to_arrays(names, records)
 
 
 def to_arrays(names: Sequence[str], records: Iterable[Sequence[object]]) -> dict[str, Sequence[object]]:

@@ -84,6 +84,7 @@ jobs = Table(
     ),
     Index("jobs_aging", "aged_at", postgresql_where=text("status = 'wait' and priority < 9")),
     Index("jobs_due", "status", "due_at", postgresql_where=text("due_at is not null")),
+    Index("jobs_for_later", "business", postgresql_where=text("status = 'retry_wait' and attempts = 0")),
     Index("jobs_finished", "finished_at", postgresql_where=text("finished_at is not null")),
 )
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import text
 
 from splitter.store.database import Database
+from splitter.store.erasure import DELETE_THE_REST
 
 BATCH = 500
 
@@ -36,11 +37,7 @@ _REMOVE = text(f"""
         )
     ), removed as (
         delete from jobs where id = any(array(select id from sent)) and (id, run) in (select * from sent) returning id
-    ),
-    requests as (delete from requests where job = any(array(select id from removed))),
-    failures as (delete from failures where job = any(array(select id from removed))),
-    conversions as (delete from conversions where job = any(array(select id from removed))),
-    results as (delete from parts where job = any(array(select id from removed)))
+    ), {DELETE_THE_REST}
     select finished_at, id, count(*) over () as seen from seen order by finished_at desc, id desc limit 1
 """)
 

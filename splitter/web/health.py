@@ -24,7 +24,7 @@ async def health(request: web.Request) -> web.Response:
 async def readiness(request: web.Request) -> web.Response:
     context = request.app[CONTEXT]
     checks = {
-        "database": await _answers(context.database),
+        "database": await is_writable(context.database),
         "broker": context.has_broker(),
         "serving": context.is_serving(),
     }
@@ -36,7 +36,7 @@ async def metrics(request: web.Request) -> web.Response:
     return web.Response(body=await request.app[CONTEXT].render_metrics(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
 
-async def _answers(database: Database) -> bool:
+async def is_writable(database: Database) -> bool:
     try:
         await asyncio.wait_for(database.ping(), PING_TIMEOUT_S)
     except (DatabaseUnavailableError, TimeoutError):

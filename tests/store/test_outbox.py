@@ -36,7 +36,7 @@ async def test_parts_stored_ahead_are_sent_only_if_their_run_finishes(store):
             await outbox.store_ahead(store, job, result.id, number, name.encode())
         assert await take(store) == []
         if name == "cancelled":
-            await cancels.cancel(store, "crm", name)
+            await cancels.cancel(store, [("crm", name)])
         await transitions.apply(store, [states.succeed(job, result)])
         bodies = [entry.part.body for entry in await take(store)]
         assert bodies == [b"finished"] * 2 if name == "finished" else [body[:1] for body in bodies] == [b"{"]

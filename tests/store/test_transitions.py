@@ -49,13 +49,13 @@ async def test_a_claim_whose_answer_was_lost_is_handed_back_at_no_cost(store):
 async def test_cancel_races_finish(store):
     jobs = [await store.running(str(n)) for n in range(30)]
     for job in jobs:
-        rivals = [cancels.cancel(store, "crm", job.job_id), transitions.apply(store, [success(job)])]
+        rivals = [cancels.cancel(store, [("crm", job.job_id)]), transitions.apply(store, [success(job)])]
         assert sum(map(bool, await asyncio.gather(*rivals))) == 1
     assert await store.count("parts") == await store.count("outbox") == 30
 
 
 async def test_cancel_overtakes_submit(store):
-    assert await cancels.cancel_now_or_on_arrival(store, "crm", "a") is None
+    assert await cancels.cancel_now_or_on_arrival(store, [("crm", "a")]) == []
     assert await store.count("outbox") == 0
     assert await store.add(new_job("a"), new_job("a")) == [Reception.CANCELLED, Reception.REPEATED]
     assert (await store.statuses(), await store.count("parts"), await store.claim()) == ({"a": "cancelled"}, 1, [])

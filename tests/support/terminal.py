@@ -61,4 +61,4 @@ async def add_one_of_each(store):
         await store.add(new_job(job_id))
         await store.claim(lease_s=lease_s)
     await store.add(new_job("wait"))
-    await cancels.cancel_now_or_on_arrival(store, "crm", "placeholder")
+    await cancels.cancel_now_or_on_arrival(store, [("crm", "placeholder")])

@@ -65,6 +65,8 @@ def _explain_status(history: History) -> str:
             return f"Attempt {job.attempts} has been running on {job.instance} for {span(job.started_at, now)}."
         case Status.SUSPENDED:
             return _explain_suspension(history)
+        case Status.RETRY_WAIT if not job.attempts:
+            return f"It asked not to run before its run_at, which is in {span(now, job.due_at)}."
         case Status.RETRY_WAIT:
             return f"{_explain_retry(history)} The next try is in {span(now, job.due_at)}."
         case Status.FAILED:

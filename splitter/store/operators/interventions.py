@@ -2,7 +2,7 @@
 
 from splitter.jobs.job import Status
 from splitter.jobs.states import Move
-from splitter.store import cancels, transitions
+from splitter.store import cancels, erasure, transitions
 from splitter.store.database import Database
 from splitter.store.operators.history import NoSuchJobError
 from splitter.store.rows import find_row
@@ -13,7 +13,7 @@ class WrongStatusError(Exception):
 
 
 async def retry(database: Database, business: str, job_id: str) -> None:
-    """Runs a failed or cancelled job afresh, or ends a job's back-off."""
+    """Runs a failed or cancelled job afresh, or ends a job's wait for its time."""
     if row := await find_row(database, business, job_id):
         if row.status == Status.RETRY_WAIT and await transitions.hasten(database, [row.id], row.status):
             return
@@ -23,9 +23,14 @@ async def retry(database: Database, business: str, job_id: str) -> None:
 
 
 async def cancel(database: Database, business: str, job_id: str) -> Move:
-    if move := await cancels.cancel(database, business, job_id):
-        return move
+    if moves := await cancels.cancel(database, [(business, job_id)]):
+        return moves[0]
     raise await _refusal(database, business, job_id, "a job that has ended cannot be cancelled")
+
+
+async def forget(database: Database, business: str, job_id: str) -> None:
+    if not await erasure.forget(database, [(business, job_id)]):
+        raise NoSuchJobError(business, job_id)
 
 
 async def _refusal(database: Database, business: str, job_id: str, rule: str) -> Exception:

@@ -30,6 +30,8 @@ _CONDITIONS = {
     "error_code": "error_code = :error_code",
     "older_than_s": "date_part('epoch', now() - queued_at) > :older_than_s",
 }
+# A job with a live lease, and one whose `run_at` has not come.
+_SPARING = {Status.RUNNING: ["due_at < now()"], Status.RETRY_WAIT: ["queued_at <= now()"]}
 
 
 async def count(database: Database, selection: Selection) -> dict[Status, int]:
@@ -70,5 +72,6 @@ async def _take(database: Database, selection: Selection, status: Status, priori
 
 def _where(selection: Selection, status: Status) -> tuple[str, dict[str, object]]:
     values = {name: value for name, value in asdict(selection).items() if name in _CONDITIONS and value is not None}
-    lease = ["due_at < now()"] if status is Status.RUNNING else []
-    return " and ".join([has_status(status), *lease, *(_CONDITIONS[name] for name in values)]), values
+    return " and ".join(
+        [has_status(status), *_SPARING.get(status, []), *(_CONDITIONS[name] for name in values)]
+    ), values

@@ -11,6 +11,7 @@ from splitter.store.transitions.returns import (
     revive,
     wake_retries,
 )
+from splitter.store.transitions.withdrawal import withdraw
 
 __all__ = [
     "Claim",
@@ -20,9 +21,10 @@ __all__ = [
     "hasten",  # from a live status to `wait`, for an operator
     "hold_answer",  # readies the way from `running` through `suspended` to `wait`, for a callback that came early
     "release_unknown",  # from `running` to `wait`, after a claim whose answer was lost
-    "replace",  # from `failed` to `wait`, or from a placeholder to `cancelled`, for a submit
+    "replace",  # from `failed` to `wait` or `retry_wait`, or from a placeholder to `cancelled`, for a submit
     "resume",  # from a live status to `wait`, for a callback
     "revive",  # from `failed` or `cancelled` to `wait`, for an operator
     "turn_over",  # `apply`, and from `wait` to `running`, in one commit
     "wake_retries",  # from `retry_wait` to `wait`, when it is due
+    "withdraw",  # from `succeeded` to `failed`, when the broker cannot take the result
 ]

@@ -20,7 +20,7 @@ class FreeSlots(NamedTuple):
     task_type: str
     slots: int
     last_served: Sequence[str]  # by priority, from 0: turns go on with the business after this one
-    allowances: Mapping[str, int]  # the most jobs that each business with a limit may start
+    allowances: Mapping[str, int]  # the most jobs that each business with a limit may start; `*` is any other
 
 
 class Claim(NamedTuple):
@@ -59,7 +59,9 @@ _CLAIM = """
             select business from hop where business is not null offset 1
         ) as line
         cross join lateral (
-            select (cast(:allowances as int[]))[array_position(cast(:limited as text[]), line.business)]
+            select (cast(:allowances as int[]))[coalesce(
+                array_position(cast(:limited as text[]), line.business), array_position(cast(:limited as text[]), '*')
+            )]
         ) as limits (allowance)
         where limits.allowance is distinct from 0
         limit 2 * cast(:slots as int)  -- some to spare, for lines whose jobs another instance is claiming

@@ -1,13 +1,13 @@
 """The ways back to `wait` that no run decides."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from sqlalchemy import text
 
 from splitter.jobs.job import Event, NewJob, Run, Status
 from splitter.jobs.tokens import Token
 from splitter.store.database import Database
-from splitter.store.rows import to_arrays
+from splitter.store.rows import FIRST_DUE_AT, FIRST_STATUS, SUBMITTED, submitted_arrays, to_arrays
 from splitter.store.transitions.history import noting
 
 BATCH = 500
@@ -16,7 +16,7 @@ _TO_WAIT = "status = 'wait', due_at = null, aged_at = now()"
 
 # What a job that had ended starts from when it runs again.
 _AFRESH = """run = run + 1, attempts = 0, failures = 0, secret = gen_random_uuid(), answered = false, instance = null,
-    error_code = null, result = null, queued_at = now(), aged_at = now(), started_at = null,
+    error_code = null, result = null, aged_at = now(), started_at = null,
     step = 0, first_task_type = null, earlier_failures = 0, suspension = 0, checkpoint = null"""
 
 _WAKE = text(f"""
@@ -89,7 +89,8 @@ async def hold_answer(database: Database, seen: Run, status: Status, token: Toke
 
 _HASTEN = text(f"""
     with taken as (
-        update jobs set {_TO_WAIT}, priority = coalesce(cast(:priority as smallint), priority)
+        update jobs set {_TO_WAIT}, priority = coalesce(cast(:priority as smallint), priority),
+            queued_at = least(queued_at, now())
         where id = any(cast(:ids as bigint[])) and status = :status and (status <> 'running' or due_at < now())
         returning *
     ), noted as ({noting(f"'{Event.REQUEUED}'", "taken where :status <> 'wait'")})
@@ -103,7 +104,7 @@ async def hasten(database: Database, ids: Collection[int], status: Status, prior
 
 
 _REVIVE = text(f"""
-    update jobs set {_AFRESH}, status = 'wait', revision = revision + 1, finished_at = null,
+    update jobs set {_AFRESH}, status = 'wait', queued_at = now(), revision = revision + 1, finished_at = null,
         task_type = coalesce(first_task_type, task_type), priority = coalesce(cast(:priority as smallint), priority)
     where id = any(cast(:ids as bigint[])) and status = :status and task_type is not null
     returning id
@@ -117,13 +118,17 @@ async def revive(database: Database, ids: Collection[int], status: Status, prior
 
 _REPLACE = text(f"""
     with replaced as (
-        update jobs set {_AFRESH}, task_type = :task_type, priority = :priority, revision = :revision,
-            status = cast(:status as text), finished_at = case when :status = 'cancelled' then now() end
-        where id = :id and run = :run
-        returning id
+        update jobs set {_AFRESH}, task_type = submitted.task_type, priority = submitted.priority,
+            queued_at = greatest(now(), run_at), revision = revision + cast(not :as_cancelled as int),
+            status = case when :as_cancelled then 'cancelled' else {FIRST_STATUS} end,
+            due_at = case when not :as_cancelled then {FIRST_DUE_AT} end,
+            finished_at = case when :as_cancelled then now() end
+        from {SUBMITTED} join unnest(cast(:id as bigint[]), cast(:run as int[])) with ordinality
+            as seen (seen_id, seen_run, position) using (position)
+        where id = any(cast(:id as bigint[])) and id = seen_id and run = seen_run
+        returning id, fingerprint, terms, source, inputs
     )
-    insert into requests (job, fingerprint, terms, source, inputs)
-    select id, :fingerprint, :terms, :source, :inputs from replaced
+    insert into requests (job, fingerprint, terms, source, inputs) table replaced
     on conflict (job) do update
         set fingerprint = excluded.fingerprint, terms = excluded.terms, source = excluded.source,
             inputs = excluded.inputs
@@ -131,19 +136,10 @@ _REPLACE = text(f"""
 """)
 
 
-async def replace(database: Database, old: Run, job: NewJob, status: Status, revision: int) -> bool:
-    """Puts a submit in the place of an ended job or a placeholder, unless that has changed since it was read."""
-    rows = await database.run(
-        _REPLACE,
-        id=old[0],
-        run=old[1],
-        status=status,
-        revision=revision,
-        task_type=job.task_type,
-        priority=job.priority,
-        fingerprint=job.fingerprint,
-        terms=job.spec.encode(),
-        source=job.source,
-        inputs=job.inputs,
-    )
-    return bool(rows)
+async def replace(database: Database, jobs: Mapping[Run, NewJob], *, as_cancelled: bool) -> set[int]:
+    """Puts submits in the places of failed jobs or, `as_cancelled`, of placeholders.
+
+    Gives the ids of those that had not changed since they were read.
+    """
+    arrays = to_arrays(("id", "run"), jobs) | submitted_arrays(jobs.values())
+    return {row.job for row in await database.run(_REPLACE, **arrays, as_cancelled=as_cancelled)}
