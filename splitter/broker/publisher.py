@@ -41,6 +41,7 @@ class _Outgoing(NamedTuple):
     body: bytes
     about: Properties
     mandatory: bool = True
+    may_be_too_large: bool = False
 
 
 class Publisher:
@@ -116,7 +117,8 @@ class Publisher:
 
     def _start_part(self, part: Part) -> "asyncio.Task[Verdict]":
         about = properties.for_event(part.message_id, part.correlation_id, part.traceparent)
-        return self._start(_Outgoing(self._topology.events, f"result.{part.business}", part.body, about))
+        key = f"result.{part.business}"
+        return self._start(_Outgoing(self._topology.events, key, part.body, about, may_be_too_large=True))
 
     async def _use(self, connection: AbstractConnection, channel: Channel) -> None:
         self._link = _Link(connection, channel, self._topology)
@@ -155,8 +157,8 @@ class _Link:
         self._trying = asyncio.Lock()
 
     async def publish(self, message: _Outgoing) -> Verdict:
-        exchange, key, body, about, mandatory = message
-        if len(body) > self._fits_bytes and not await self._try_size(len(body)):
+        exchange, key, body, about, mandatory, may_be_too_large = message
+        if may_be_too_large and len(body) > self._fits_bytes and not await self._try_size(len(body)):
             return Verdict.TOO_LARGE
         try:
             await self.channel.basic_publish(
