@@ -1,15 +1,18 @@
 import doctest
 from pathlib import Path
 
+import pytest
+
 from splitter.splitting.rules.options import OPTIONS
 from tests.splitting.support import RULES
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
 
 
-def test_the_examples_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["rules.md", "contracts.md"])
+def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(PAGE.with_name(name)), module_relative=False, encoding="utf-8")
     assert attempted and not failed
 
 
