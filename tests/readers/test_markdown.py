@@ -107,6 +107,11 @@ def test_images_are_whole():
     assert kept_whole("See {}.\n\n| a |\n|---|\n| {} |\n\n{}".format(*images)) == images
 
 
+def test_links_are_whole():
+    links = ["[Vol. 2. Pumps](https://example.com/a.b)", "[the terms][1]", "<https://example.com/c>"]
+    assert kept_whole("See {}, {} and {}. [No link]\n\n[1]: terms.html".format(*links)) == links
+
+
 @pytest.mark.parametrize("link", ["¶", '[¶](#fees "Link")', " [#](#fees)", '<a href="#fees">#</a>'])
 def test_a_permalink_is_no_part_of_a_title(link):
     assert markdown.parse(f"## Fees{link}").headings[0].title == "Fees"

@@ -1,4 +1,4 @@
-"""Markdown: the text stays as written, and a CommonMark parser finds its headings, tables, code and images."""
+"""Markdown: the text stays as written, and a CommonMark parser finds its headings, tables, code and links."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -25,7 +25,6 @@ _PREFACE = re.compile(
 _ANCHOR = re.compile(r"\{#[\w:.-]+\}\Z|(?<=.)¶\Z")  # as in `## Fees {#fees}`, or what is left of a permalink
 _PERMALINK_SIGNS = ("¶", "#", "🔗", "\u200b")
 _HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(?:(table)|(img))(?![\w-])[^<>]*>", re.IGNORECASE | re.DOTALL)
-_LINK_END = re.compile(r"\]\([^()\s]*\)")
 
 _Events = Iterator[tuple[Any, Any]]
 
@@ -42,7 +41,7 @@ class _Found:
     document: Document
     code: list[Span] = field(default_factory=list)  # blocks, and spans inside a line
     html: list[Span] = field(default_factory=list)
-    images: list[Unbreakable] = field(default_factory=list)
+    links: list[Unbreakable] = field(default_factory=list)  # images too
 
 
 def parse(text: str) -> Document:
@@ -51,7 +50,7 @@ def parse(text: str) -> Document:
     if (masked := _masked(text, maths)) != text:
         found = _find(text, masked)
     document = found.document
-    document.unbreakable = [*maths, *found.images]
+    document.unbreakable = [*maths, *found.links]
     _add_html(document, found.html)
     document.unbreakable = list(_outermost(document.unbreakable))
     return document
@@ -74,8 +73,8 @@ def _find(text: str, source: str) -> _Found:
             case {"Start": {"Table": _}}:
                 start, end = ranges.block(place)
                 document.tables.append(Table(start, end, _body_start(text, start, end)))
-            case {"Start": {"Image": _}}:
-                found.images.append(_with_link(text, *ranges.span(place)))
+            case {"Start": {"Image": _} | {"Link": _}}:
+                found.links.append(Unbreakable(*ranges.span(place)))
             case {"Code": code} if "$" in code or "\\" in code:
                 found.code.append(ranges.span(place))
             case {"Start": "HtmlBlock"} | {"InlineHtml": _}:
@@ -91,11 +90,6 @@ def _masked(text: str, maths: list[Unbreakable]) -> str:
             parts += [text[done:line_end], "x" * (end - line_end)]
             done = end
     return "".join([*parts, text[done:]])
-
-
-def _with_link(text: str, start: int, end: int) -> Unbreakable:
-    link_end = text[start - 1 : start] == "[" and _LINK_END.match(text, end)
-    return Unbreakable(start - 1, link_end.end()) if link_end else Unbreakable(start, end)
 
 
 def _add_html(document: Document, markup: list[Span]) -> None:
