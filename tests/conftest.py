@@ -1,4 +1,5 @@
 pytest_plugins = [
+    "tests.support.handlers",
     "tests.support.servers",
     "tests.support.site",
     "tests.support.store",

@@ -1,5 +1,6 @@
 """Instances that die, stall or stop, and servers that go away."""
 
+import json
 import signal
 
 import psutil
@@ -172,3 +173,31 @@ def test_a_bad_setting_stops_the_boot_with_no_traceback(site, tmp_path, name, va
     done = site.command("serve")
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert ("ours.toml" if name == "rules_dir" else f"SPLITTER_{name.upper()}") in done.stderr
+
+
+def test_the_finishing_commit_outlasts_the_lease(site):
+    site.start(lease_s=3)
+    site.start(capacity={"split": 0, "other": 1})  # which would reap it
+    crm = site.business()
+    hold(site, crm, "a", max_retries=0)
+    # Only the move is held up, and no statement of the peer's.
+    site.sql("create function refuse() returns trigger language plpgsql as 'begin raise lock_not_available; end'")
+    only_success = "for each row when (new.status = 'succeeded')"
+    site.sql(f"create trigger refuse before update on jobs {only_success} execute function refuse()")
+    site.web.release()
+    until_database_time(site, 7)
+    site.sql("drop trigger refuse on jobs")
+    assert crm.outcome("a") == "succeeded" and len(site.web.requests) == 1
+
+
+def test_a_stored_job_cannot_be_decoded(site):
+    first, crm = site.start(capacity={"split": 0, "other": 1}), site.business()
+    names = [crm.submit(name) for name in ("before", "garbage", "no plan", "later", "after")]
+    site.until_stored(5)
+    first.kill()
+    stored = json.loads(site.sql("select terms from requests")[0][0]) | {"max_retries": 0}
+    change = "update requests set terms = $1 from jobs where id = job and job_id = $2"
+    for name, terms in {"garbage": [], "no plan": stored | {"plan": 7}, "later": stored | {"new": 1}}.items():
+        site.sql(change, json.dumps(terms).encode(), name)
+    site.start(capacity={"split": 5})
+    assert [crm.outcome(name) for name in names] == ["succeeded", "internal", "internal", "succeeded", "succeeded"]

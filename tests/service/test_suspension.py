@@ -79,3 +79,5 @@ def test_a_busy_converter_spends_no_retry_and_a_broken_one_does(site, scan):
     result = crm.result(crm.submit("scan", scan, max_retries=1))
     assert (result["error"]["code"], result["attempts"], len(site.web.conversions)) == ("converter_failed", 2, 3)
     assert "illegible" in result["error"]["message"]
+    assert {(asked.file, asked.filename, asked.pages) for asked in site.web.conversions} == {(IMAGE, "scan.png", "1")}
+    assert len(site.web.requests_for("/scan.png")) == 1

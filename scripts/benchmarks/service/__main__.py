@@ -11,12 +11,13 @@ import uvloop
 
 from splitter.dev.process import DevError, interrupt_on_stop_signals
 
-from . import claims, cost, documents, idle, intake, latency
+from . import claims, cost, documents, idle, intake, latency, steps
 from .options import CORES, Options, parse
 from .testbed import BenchmarkError, open_testbed
 
 PARTS = {
     "cost": cost.measure,
+    "steps": steps.measure,
     "intake": intake.measure,
     "latency": latency.measure,
     "claims": claims.measure,

@@ -69,15 +69,15 @@ async def _run(testbed: Testbed, options: Options, name: str, capacity: int) -> 
         system = SYSTEMS[name](site, options)
         program = await system.start(capacity)
         await load.warm_up(system, first)
-        before = await _so_far(testbed, program.pid)
+        before = await so_far(testbed, program.pid)
         await load.run_backlog(system, jobs, len(jobs))
         await system.settle(len(first) + len(jobs))
-        after = await _so_far(testbed, program.pid)
+        after = await so_far(testbed, program.pid)
         await load.collect(site, jobs, len(jobs))
     return Cost(*((end - start) / len(jobs) for start, end in zip(before, after, strict=True)))
 
 
-async def _so_far(testbed: Testbed, pid: int) -> Cost:
+async def so_far(testbed: Testbed, pid: int) -> Cost:
     parent, children = cpu.usage(pid)
     postgres, rabbitmq = (sum(cpu.usage(server.pid)) for server in (testbed.postgres, testbed.rabbitmq))
     writes = await testbed.admin.fetchval(NEXT_TRANSACTION)

@@ -72,8 +72,11 @@ class Splitter(System):
 
     def _launch(self, capacity: int) -> Process:
         variables = {"SPLITTER_HTTP_PORT": str(free_port()), "SPLITTER_ALLOWED_SOURCES": json.dumps(self._allowed)}
-        variables["SPLITTER_CAPACITY"] = json.dumps({"split": capacity})
+        variables |= self._variables(capacity)
         return self._run([sys.executable, "-m", "splitter", "serve"], dict(self._options.settings) | variables)
+
+    def _variables(self, capacity: int) -> dict[str, str]:
+        return {"SPLITTER_CAPACITY": json.dumps({"split": capacity})}
 
 
 class Peer(System):

@@ -13,7 +13,7 @@ from kombu import Producer, Queue
 from splitter.broker.consumer import PREFETCH
 from splitter.broker.topology import Topology
 
-from .work import RESULT_KEY, result_of
+from .work import RESULT_KEY, counted, result_of
 
 TOPOLOGY = Topology(os.environ["SPLITTER_NAMESPACE"])
 
@@ -42,6 +42,18 @@ def producer() -> Producer:
 
 def split(business: str, job_id: str, source: dict[str, str]) -> str:
     body = result_of(business, job_id, source)
+    publish(job_id, body)
+    return body.decode()
+
+
+def count(earlier: int, job_id: str | None = None) -> int:
+    """A trivial task of a chain. The last has the job's id."""
+    if job_id:
+        publish(job_id, counted(job_id, earlier + 1))
+    return earlier + 1
+
+
+def publish(job_id: str, body: bytes) -> None:
     producer().publish(
         body,
         exchange=TOPOLOGY.events,
@@ -52,7 +64,6 @@ def split(business: str, job_id: str, source: dict[str, str]) -> str:
         message_id=job_id,
         mandatory=True,
     )
-    return body.decode()
 
 
 def keep_database_connection(**_: object) -> None:
@@ -71,6 +82,7 @@ def main() -> None:
         signals.worker_process_init.connect(keep_database_connection)
     app.conf.worker_prefetch_multiplier = max(1, PREFETCH // arguments.concurrency)  # as many in hand as the service
     app.task(split, name="split")
+    app.task(count, name="count")
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=warning"]
     app.worker_main(["worker", "--pool=prefork", f"--concurrency={arguments.concurrency}", *quiet])
 
