@@ -9,7 +9,7 @@ from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.methods import headings
 from splitter.splitting.methods.layout import Layout, not_after_heading, units_from
 from splitter.splitting.outline import Node, heading_node
-from splitter.splitting.provisions import evidence, faults, labels, lists, numbers, search, tree, units
+from splitter.splitting.provisions import evidence, faults, labels, listings, numbers, search, tree, units
 from splitter.splitting.provisions.labels import Label
 from splitter.splitting.provisions.provision import Provision
 from splitter.splitting.provisions.tree import Branch
@@ -44,9 +44,9 @@ def _candidates(document: Document, plan: Plan) -> tuple[list[Label], Zones]:
     # PDFs often have the Greek question mark for the semicolon, which looks the same.
     text = document.text.replace("\xa0", " ").replace("\u037e", ";")
     candidates = evidence.weigh(labels.find(text, plan["labels"]), replace(document, text=text), wrapped)
-    listed = Zones(lists.listings(candidates, text))
+    listed = Zones(listings.find(candidates, text))
     candidates = [label for label in candidates if not listed.around(label.start + 1)]
-    if cover := lists.cover(candidates):
+    if cover := listings.cover(candidates):
         cover.readings = numbers.unnumbered(numbers.ANNEX)
     if plan["add_headings"]:
         added = headings.matching(document, plan["add_headings"], searcher, wrapped)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from splitter.document.model import Document, Heading
 from splitter.splitting.boundaries.scanning import skip_blank
 from splitter.splitting.boundaries.zones import Zones
-from splitter.splitting.provisions import captions, position, wording
+from splitter.splitting.provisions import captions, worth
 from splitter.splitting.provisions.labels import Label, Place
 from splitter.splitting.provisions.numbers import ARTICLE
 from splitter.splitting.provisions.worth import LIKELY, NOTHING, PLAIN, UNLIKELY
@@ -34,7 +34,7 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
     starts = {label.start for label in labels if label.place is Place.LINE and label.form != "bare"}
     for label in labels:
         _read_title(label, text, starts)
-        label.worth = wording.worth(label, text)
+        label.worth = worth.by_wording(label, text)
     _ask_reader(labels, document)
 
     quoted = Zones(match.span() for match in _QUOTATION.finditer(text))
@@ -44,7 +44,7 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
         previous = kept[-1] if kept else None
         if label.worth == NOTHING or (label.place is Place.CHAINED and previous is not label.chained_to):
             continue
-        most = position.look_back(label, previous, text)
+        most = worth.look_back(label, previous, text)
         first = skip_blank(text, label.lead)
         if first in wrapped or (quoted and quoted.around(label.start)):
             most = UNLIKELY
@@ -53,7 +53,7 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
         is_marked = (label.depth or label.heading) and label.form != "letter"  # "A Short History" is a heading too
         label.worth = max(label.worth, PLAIN) if is_marked else min(label.worth, most)
         if text[first] == "|":
-            label.worth = min(label.worth, wording.worth_in_row(label))
+            label.worth = min(label.worth, worth.in_row(label))
         kept.append(label)
 
     breaks = sorted([*(match.start() for match in _PASSAGE.finditer(text)), *_breaking(document.headings, kept, text)])

@@ -1,6 +1,6 @@
 """Chooses the cheapest tree that a document's labels can form.
 
-Each label is left out, at the price of its worth, or takes a place, at the price that `moves` asks. What is cheapest
+Each label is left out, at the price of its worth, or takes a place, at its `prices`. What is cheapest
 for one label may be dear for those after it, so several drafts of the tree are kept, and the best at the end wins.
 These are the running totals of two drafts after (h):
 
@@ -12,16 +12,31 @@ Drafts with the same levels open have much the same future, so only the cheapest
 few in all. Time therefore grows with the number of labels alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from splitter.splitting.provisions.labels import Label
-from splitter.splitting.provisions.moves import moves
+from splitter.splitting.provisions import prices
+from splitter.splitting.provisions.labels import Label, Place
+from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, Reading
 from splitter.splitting.provisions.provision import Habits, Levels, Provision
+from splitter.splitting.provisions.worth import PLAIN
 
 MOST_DRAFTS = 8
 HOPELESS = 8.0  # how much dearer than the best a draft may be: two plain labels left out
+
+DEEPEST = 12
+
+MISTYPED = 1.0  # 2、 after 1.
+UNLIKE = 0.25  # only one of two neighbours has a title, or the file has them at different depths
+NEW_LIST = 1.6  # just over a doubtful label's worth, so that a doubtful (a) needs its (b)
+NEW_LEVEL = 0.5  # of articles or divisions
+QUOTED = 2.4  # an amendment quotes it: more than a new list costs, and less than a gap
+CONFIRMED = 3.5  # what a doubtful 3 is worth once 3.1 follows it
+
+Move = tuple[float, Provision | None]  # a price, and None to leave the label out
 
 
 class _Draft(NamedTuple):
@@ -54,7 +69,7 @@ def _advanced(drafts: list[_Draft], label: Label) -> list[_Draft]:
     choices = [
         (draft.price + price, draft, provision)
         for draft in drafts
-        for price, provision in moves(label, draft.levels, draft.habits)
+        for price, provision in _moves(label, draft.levels, draft.habits)
     ]
     if len(choices) == 1:
         price, draft, provision = choices[0]
@@ -68,3 +83,119 @@ def _advanced(drafts: list[_Draft], label: Label) -> list[_Draft]:
         if (key := tuple([(level.reading, level.is_quoted) for level in levels])) not in best:
             best[key] = draft.after(price, provision)
     return list(best.values())
+
+
+def _moves(label: Label, levels: Levels, habits: Habits) -> list[Move]:
+    """Most labels look right and stand where they are due. Trying nothing else for them saves most of the time."""
+    if label.level < ARTICLE and label.number and any(_heads_page_of(level, label) for level in levels):
+        return [(label.worth, None)]
+    is_plain = label.worth >= PLAIN and not label.follows_amendment and label.level != ANNEX
+    found: list[Move] = []
+    is_due = False
+    for reading in label.readings:
+        onward = [*_continuations(label, reading, levels), *_translations(label, reading, levels)]
+        found += onward
+        if is_plain and onward and min([price for price, _ in onward]) <= UNLIKE:
+            is_due = True
+        elif is_plain and (usual := _usual_opening(label, reading, levels, habits)):
+            found.append(usual)
+            is_due = True
+        else:
+            found += _openings(label, reading, levels, habits)
+    return found if is_due else [*found, (label.worth, None)]
+
+
+def _heads_page_of(division: Provision, label: Label) -> bool:
+    """Whether the label only repeats that of the annex or chapter that it stands in."""
+    return division.reading in label.readings and (label.level == ANNEX or label.title == division.label.title)
+
+
+def _continuations(label: Label, reading: Reading, levels: Levels) -> Iterator[Move]:
+    style = reading.style
+    for level in levels if reading.number else ():
+        before = level.reading
+        if before.style.family != style.family or before.number[:-1] != reading.number[:-1]:
+            continue
+        step = prices.step(before, reading)
+        price = step + UNLIKE * (bool(label.title) != bool(level.label.title) or label.depth != level.label.depth)
+        if before.style == style:
+            yield price, Provision(label, reading, level.ancestors, level.is_quoted, not step)
+        elif not (step and style.is_item):
+            meant = reading._replace(style=before.style)
+            yield price + MISTYPED, Provision(label, meant, level.ancestors, level.is_quoted, not step)
+
+
+def _translations(label: Label, reading: Reading, levels: Levels) -> Iterator[Move]:
+    """A provision's items may stand between its two languages."""
+    for level in levels:
+        if level.label.is_chinese != label.is_chinese and not level.twin and _translates(reading, level.reading):
+            yield 0, replace(level, twin=label)
+        if not level.reading.style.is_item:
+            break
+
+
+def _translates(one: Reading, other: Reading) -> bool:
+    """Article 2 for 第二条, II. for 二、 and (b) for （二）, but not (1) for 1."""
+    if one.number != other.number or not one.number:
+        return False
+    if not (one.style.is_item or other.style.is_item):
+        return (one.style.level < ARTICLE) == (other.style.level < ARTICLE)
+    names = {one.style.name, other.style.name}
+    if one.style.is_item and other.style.is_item:
+        is_marked_alike = one.style.family[-1] == other.style.family[-1]
+        return len(names) == 1 or (is_marked_alike and any("一" in name for name in names))
+    return bool(names & {"1.", "一.", "I."}) and min(one.style.level, other.style.level) >= ARTICLE
+
+
+def _usual_opening(label: Label, reading: Reading, levels: Levels, habits: Habits) -> Move | None:
+    """Under the last provision, if the number and the order of styles leave nothing to pay for."""
+    if not (levels and reading.number and len(levels) < DEEPEST):
+        return None
+    if prices.under(label, reading, levels, habits) or prices.start(reading, levels, habits):
+        return None
+    return _price_of_level(label, reading, levels), Provision(label, reading, levels, levels[0].is_quoted)
+
+
+def _openings(label: Label, reading: Reading, levels: Levels, habits: Habits) -> Iterator[Move]:
+    if not reading.number:
+        yield NEW_LEVEL, Provision(label, reading, _over_heading(reading.style.level, levels))
+        return
+    if label.follows_amendment and 0 < len(levels) < DEEPEST:
+        yield QUOTED, Provision(label, reading, levels, is_quoted=True)
+    choices = min(len(levels), 1) if label.place is Place.CHAINED else len(levels) + 1
+    for count in range(len(levels) >= DEEPEST, choices):
+        closed, above = levels[:count], levels[count:]
+        price = prices.under(label, reading, above, habits) if above else 0
+        if price == inf:
+            continue
+        is_quoted = bool(above) and above[0].is_quoted
+        if closed and _heads_next_clauses(reading, closed[-1].reading):
+            start, price = 0.0, price + prices.OUTRANKS
+        else:
+            start = 0 if is_quoted else prices.start(reading, above, habits)
+            price += prices.closing(label, reading, closed)
+        price += start + _price_of_level(label, reading, () if closed else above)
+        yield price, Provision(label, reading, above, is_quoted, start < prices.GAP)
+
+
+def _price_of_level(label: Label, reading: Reading, just_under: Levels) -> float:
+    if len(reading.number) == 1:
+        return NEW_LIST if reading.style.is_item else NEW_LEVEL
+    parent = just_under[0] if just_under else None
+    is_proof = parent and parent.label.title and label.worth > 0 and reading.number == (*parent.reading.number, 1)
+    return min(parent.label.worth - CONFIRMED, 0) if parent and is_proof else 0
+
+
+def _heads_next_clauses(reading: Reading, clause: Reading) -> bool:
+    """As 4. does after 3.2, where there was no 3."""
+    return len(clause.number) > 1 and reading.number == (clause.number[0] + 1,) and reading.style.name in ("1.", "1")
+
+
+def _over_heading(heading_level: int, levels: Levels) -> Levels:
+    """What has no number goes by its level alone. There, an annex is at 1 and an outermost item at 5."""
+    for provision in reversed(levels):
+        style, parent = provision.reading.style, provision.parent
+        is_outermost = style.is_item and (not parent or parent.reading.style.level < ARTICLE)
+        if (ARTICLE - 1 if is_outermost else max(style.level, 1)) >= heading_level:
+            return provision.ancestors
+    return levels
