@@ -1,4 +1,4 @@
-"""The ZIP archives of XML that DOCX, PPTX, XLSX, ODS and EPUB files are."""
+"""The ZIP archives of XML that DOCX, PPTX, XLSX, ODS, EPUB and OFD files are."""
 
 import io
 import re

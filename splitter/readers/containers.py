@@ -34,6 +34,8 @@ def identify_zip(data: bytes) -> str:
                     return format
         if "meta-inf/container.xml" in names:
             return "epub"
+        if "ofd.xml" in names or "encryptions.xml" in names:  # the second may be all that is not encrypted
+            return "ofd"
         if "mimetype" in names and not archive.getinfo("mimetype").flag_bits & 1:
             with archive.open("mimetype") as member:
                 return _ZIP_MEDIA_TYPES.get(member.read(100).strip().removesuffix(b"-template"), "archive")

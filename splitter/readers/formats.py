@@ -29,6 +29,7 @@ FORMATS = {
     "html": Format("web.html", "htm xhtml shtml text/html application/xhtml+xml"),
     "mhtml": Format("web.mhtml", "mht multipart/related", binary=True),
     "pdf": Format("pdf", "application/pdf", binary=True),
+    "ofd": Format("ofd", "application/ofd", binary=True),
     "docx": Format("office.docx", f"docm dotx dotm {_OFFICE}.wordprocessingml.document", binary=True),
     "pptx": Format("office.pptx", f"pptm ppsx potx {_OFFICE}.presentationml.presentation", binary=True),
     "xlsx": Format("sheets.xlsx", f"xlsm xltx xltm {_OFFICE}.spreadsheetml.sheet", binary=True),

@@ -28,11 +28,15 @@ def bookmarks(pdf: pdfium.PdfDocument) -> list[list[Bookmark]]:
 
 def left_out(pdf: pdfium.PdfDocument) -> list[Notice]:
     """The pages of a portfolio or of an XFA form may be no more than a cover."""
-    messages = []
-    if count := pdf.count_attachments():
-        names = ", ".join(map(repr, (pdf.get_attachment(index).get_name() for index in range(min(count, NAMED)))))
-        more = f" and {count - NAMED:,} more" if count > NAMED else ""
-        messages.append(f"files that are attached to the PDF were not read: {names}{more}. Send each by itself")
+    count = pdf.count_attachments()
+    found = attachments_left_out([pdf.get_attachment(index).get_name() for index in range(min(count, NAMED))], count)
     if pdf.get_formtype() in (raw.FORMTYPE_XFA_FULL, raw.FORMTYPE_XFA_FOREGROUND):
-        messages.append("the PDF has an XFA form, whose own text and values were not read: print it to a new PDF")
-    return [Notice(code="content_left_out", message=message) for message in messages]
+        message = "the PDF has an XFA form, whose own text and values were not read: print it to a new PDF"
+        found.append(Notice(code="content_left_out", message=message))
+    return found
+
+
+def attachments_left_out(names: list[str], count: int) -> list[Notice]:
+    listed = ", ".join(map(repr, names[:NAMED])) + (f" and {count - NAMED:,} more" if count > NAMED else "")
+    message = f"attached files were not read: {listed}. Send each by itself"
+    return [Notice(code="content_left_out", message=message)] if count else []

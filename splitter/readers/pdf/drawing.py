@@ -1,7 +1,7 @@
 """Read the straight lines that a page draws."""
 
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import pypdfium2 as pdfium
@@ -9,16 +9,14 @@ import pypdfium2.raw as raw
 
 from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.frames import Frame
-from splitter.readers.pdf.model import THIN, Edges
+from splitter.readers.pdf.model import THIN, Edges, Point
+from splitter.readers.pdf.objects import Objects
 from splitter.readers.pdf.tables import rulings
 
 MAX_SEGMENTS = 50_000  # on one page: more make a map or a plot
 MAX_CURVES = 12  # points on curves that a path may have: those of a box with round corners
 BOX = 5  # segments
 SLANT = 1  # points by which the ends of a straight line may differ
-
-Point = tuple[float, float]
-Path = tuple[raw.FPDF_PAGEOBJECT, pdfium.PdfMatrix]  # with the matrix of the forms that it is in
 
 _get_bounds = bare(raw.FPDFPageObj_GetBounds)
 _get_mode = bare(raw.FPDFPath_GetDrawMode)
@@ -28,33 +26,31 @@ _get_point = bare(raw.FPDFPathSegment_GetPoint)
 _get_kind = bare(raw.FPDFPathSegment_GetType)
 
 
-def read(paths: Sequence[Path], frame: Frame) -> tuple[list[Edges], list[Edges]]:
+def read(drawn: Objects, frame: Frame) -> tuple[list[Edges], list[Edges]]:
     """The rules and the shading.
 
     Lines are stroked, or filled as thin rectangles. Most are a path of their own, whose bounds then say all.
     """
-    if sum(_count_segments(path) for path, _ in paths) > MAX_SEGMENTS:
+    if drawn.segments() > MAX_SEGMENTS:
         return [], []
     found: list[Edges] = []
     shading = []
     left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
     fill, stroke = ctypes.c_int(), ctypes.c_int()
-    *to_bounds, to_fill, to_stroke = map(ctypes.byref, [*bounds, fill, stroke])
-    for path, outer in paths:
+    to_bounds, to_fill, to_stroke = list(map(ctypes.byref, bounds)), ctypes.byref(fill), ctypes.byref(stroke)
+    for path, outer in drawn.paths:
         _get_bounds(path, *to_bounds)
-        box = _between(
+        box = Edges.between(
             frame.point(*outer.on_point(left.value, bottom.value)), frame.point(*outer.on_point(right.value, top.value))
         )
-        if _is_thin(box, THIN):
+        if box.is_thin():
             found.append(box)
             continue
         _get_mode(path, to_fill, to_stroke)
         if stroke.value:
-            sides = (_between(*ends) for corners in _outlines(path, outer, frame) for ends in pairwise(corners))
-            found += (side for side in sides if _is_thin(side, SLANT))
+            found += stroked(_outlines(path, outer, frame))
         elif _count_segments(path) > BOX:
-            boxes = (_between(corners[0], corners[2]) for corners in _outlines(path, outer, frame) if len(corners) > 3)
-            found += (box for box in boxes if _is_thin(box, THIN))
+            found += filled(_outlines(path, outer, frame))
         elif box.right - box.left > 4 * THIN:
             shading.append(box)
     return rulings.tidied(found), shading
@@ -79,10 +75,13 @@ def _outlines(path: raw.FPDF_PAGEOBJECT, outer: pdfium.PdfMatrix, frame: Frame) 
     yield from ([frame.point(*on_page(*point)) for point in part] for part in parts if len(part) > 1)
 
 
-def _between(a: Point, b: Point) -> Edges:
-    (x0, y0), (x1, y1) = a, b
-    return Edges(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+def stroked(outlines: Iterable[list[Point]]) -> Iterator[Edges]:
+    """The sides that are level or upright."""
+    sides = (Edges.between(*ends) for corners in outlines for ends in pairwise(corners))
+    return (side for side in sides if side.is_thin(SLANT))
 
 
-def _is_thin(box: Edges, limit: float) -> bool:
-    return box.right - box.left <= limit or box.bottom - box.top <= limit
+def filled(outlines: Iterable[list[Point]]) -> Iterator[Edges]:
+    """The rectangles that are thin enough to be rules."""
+    boxes = (Edges.between(corners[0], corners[2]) for corners in outlines if len(corners) > 3)
+    return (box for box in boxes if box.is_thin())

@@ -10,6 +10,8 @@ from splitter.readers.pdf.model import ASCENT, Gap, Line, Style
 
 SPACE = 0.15  # ems between two pieces of a line that make them two words
 WIDE_SPACE = 0.4  # the same between Chinese characters, which justification moves apart
+SPREAD = 1.4  # ems from one letter to the next that no word has
+RAISED = (0.2, 0.8)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
 OFF_LINE = 0.25  # ems from its line's baseline past which a word is boxed at its own height, as on a crooked scan
 
 # A word, or in Chinese and Japanese a character: its text, left, right and baseline, in the frame of its line.

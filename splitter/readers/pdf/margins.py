@@ -55,6 +55,7 @@ def strip(pages: list[Page]) -> None:
     known = {(c.wording, c.line.style) for c in running if c.wording}
     dropped = {c.line for c in running}
     dropped.update(c.line for c in candidates if c.depth < EDGE and (c.wording, c.line.style) in known)
+    dropped = {line for line in dropped if not line.kept}
     dropped.update(c.line for c in candidates if _is_page_number(c))
     for page in pages:
         page.running = [line for line in page.lines if line in dropped]

@@ -19,6 +19,7 @@ LABEL = re.compile(
     rf"|[(（](?:{NUMERAL}|[a-zA-Z]|[ivx]+)[)）] ?|{NUMERAL}[、．] ?|[问答QA][:：] ?"
     r"|(?:\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}[.)]|[a-zA-Z][.)]|[ivx]+[.)]|\[\d+\]) |\d{1,3}\.(?=[^\x00-\x7f])"
 )
+FORM_ENTRY = re.compile(r"[\w、 ]{2,8}：(?![^：]*[，。；“])")  # as 地址：北京, and no sentence
 ENDS_SENTENCE = re.compile(rf"[.!?。！？]{_CLOSERS}$")
 # Browsers print a semicolon as the Greek question mark, which has the same glyph.
 ENDS_CLAUSE = re.compile(rf"(?:[.!?:;。！？：；\u037e]{_CLOSERS}|[;\u037e] (?:and|or))$")

@@ -1,9 +1,11 @@
 """A page as the PDF reader sees it. Lengths are in points, from the top left corner; an em is a font's size."""
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -16,7 +18,10 @@ COLUMN = 10  # ems: the narrowest column of text
 THIN = 3  # points: a filled shape no thicker than this is a rule, and rules closer than this are one
 CONTINUED = -1  # the level of a heading's second and later lines
 
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
+
 Colour = tuple[int, int, int]  # red, green and blue up to 255, as they look on white paper
+Point = tuple[float, float]
 
 
 class Style(NamedTuple):
@@ -44,6 +49,14 @@ class Edges(NamedTuple):
     right: float
     bottom: float
 
+    @classmethod
+    def between(cls, a: Point, b: Point) -> "Edges":
+        (x0, y0), (x1, y1) = a, b
+        return cls(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+
+    def is_thin(self, limit: float = THIN) -> bool:
+        return self.right - self.left <= limit or self.bottom - self.top <= limit
+
 
 class Word(NamedTuple):
     text: str
@@ -66,6 +79,7 @@ class Line:
     edges: "array[float]" = field(default_factory=lambda: array("f"))  # the left and the right of each word
     origins: Sequence[AnySpan] = ()  # of its words, if they are wanted, at offsets in its text
     colour: Colour = (0, 0, 0)
+    kept: bool = False  # even if it recurs as a running header does
     footnote: bool = False
     level: int = 0  # in the outline, if a bookmark names this line
     table: "Table | None" = None  # one line stands in for a table while the page is put in order
@@ -109,6 +123,7 @@ class Line:
         self.edges = self.edges + other.edges if separator else self.edges[:-1] + other.edges[1:]
         if other.origins:
             self.origins = [*self.origins, *(shifted(origin, shift) for origin in other.origins)]
+        self.kept |= other.kept
         self.text += separator + other.text
         self.right = max(self.right, other.right)
 
@@ -196,6 +211,17 @@ class Paragraph:
 
 
 Block = Paragraph | Table
+
+
+@lru_cache(maxsize=256)
+def names_bold(font: bytes) -> bool:
+    return bool(_BOLD.search(font))
+
+
+@lru_cache(maxsize=256)
+def on_white(red: int, green: int, blue: int, alpha: int) -> Colour:
+    red, green, blue = (255 - (255 - channel) * alpha // 255 for channel in (red, green, blue))
+    return red, green, blue
 
 
 def body_style(lines: Iterable[Line]) -> Style:

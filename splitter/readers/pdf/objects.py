@@ -14,6 +14,7 @@ FLAT = 0.01  # points: PDFium's own limit
 
 _get_type = bare(raw.FPDFPageObj_GetType)
 _get_bounds = bare(raw.FPDFPageObj_GetBounds)
+_count_segments = bare(raw.FPDFPath_CountSegments)
 _get_from_page = bare(raw.FPDFPage_GetObject)
 
 
@@ -32,6 +33,12 @@ class Objects:
         self.images: list[Image] = []
         self.paths: list[tuple[raw.FPDF_PAGEOBJECT, pdfium.PdfMatrix]] = []  # with the matrix of the forms around it
         self._walk(page.raw, raw.FPDFPage_CountObjects(page.raw), _get_from_page, (), pdfium.PdfMatrix())
+
+    def image_area(self) -> float:
+        return sum((right - left) * (top - bottom) for _, (left, bottom, right, top) in self.images)
+
+    def segments(self) -> int:
+        return sum(_count_segments(path) for path, _ in self.paths)
 
     def _walk(
         self, parent: object, count: int, get: Callable[..., Any], indexes: tuple[int, ...], outer: pdfium.PdfMatrix

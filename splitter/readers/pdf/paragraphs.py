@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from splitter.readers.pdf import items
 from splitter.readers.pdf.characters import is_wide
-from splitter.readers.pdf.marks import BULLET, DIVISION, ENDS_CLAUSE, ENDS_SENTENCE, LABEL, LEADER
+from splitter.readers.pdf.marks import BULLET, DIVISION, ENDS_CLAUSE, ENDS_SENTENCE, FORM_ENTRY, LABEL, LEADER
 from splitter.readers.pdf.model import COLUMN, CONTINUED, Block, Line, Paragraph
 from splitter.readers.pdf.order import Run
 
@@ -48,6 +48,8 @@ def continues(before: Paragraph, after: Paragraph) -> bool:
         return False
     if not last.style.same_size(first.style) or last.style.bold != first.style.bold or LABEL.match(first.text):
         return False
+    if _ends_form_row(last, first):
+        return False
     wrapped = after.passages[0]
     if len(wrapped) > 1 and first.left - wrapped[1].left > INDENT * first.style.size:
         return False
@@ -60,7 +62,9 @@ def _opens_next_column(before: Paragraph, after: Paragraph) -> bool:
 
 
 def _ends_form_row(above: Line, line: Line) -> bool:
-    """A blank that runs to the margin fills its line, though nothing was wrapped."""
+    """A long entry, or a blank that runs to the margin, fills its line though nothing was wrapped."""
+    if FORM_ENTRY.match(above.text) and FORM_ENTRY.match(line.text):
+        return True
     if not _BLANK.search(above.text) or not line.text[0].isalpha() or line.text[0].islower():
         return False
     return bool(_FORM_ROW.search(above.text) or _FORM_ROW.search(line.text))

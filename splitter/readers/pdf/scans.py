@@ -1,12 +1,12 @@
 """Tell which pages only OCR can read."""
 
 import re
+from typing import Protocol
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from splitter.readers.pdf.model import Page
-from splitter.readers.pdf.objects import Objects
 
 FEW_CHARACTERS = 10  # no more than a page number or a stray mark
 STAMP_MARGIN = 0.1  # of the page's height: where scanners and signing services add their own line of text
@@ -19,19 +19,27 @@ _GLYPH_NUMBERS = re.compile(r"[\x00-\x08\x0e-\x1f]{3,}")
 _UNLIKE_TEXT = re.compile(r"[^\t-\r -~]")
 
 
-def is_scan(drawn: Objects, loaded: Page) -> bool:
+class Drawn(Protocol):
+    """What a page has besides text."""
+
+    def image_area(self) -> float: ...
+
+    def segments(self) -> int: ...
+
+
+def is_scan(drawn: Drawn, loaded: Page) -> bool:
     lines = loaded.lines + loaded.fields
     characters = sum(len(line.text) for line in lines)
     if characters < FEW_CHARACTERS:
-        return _image_area(drawn) > 0 or (not characters and _has_outlines(drawn))
+        return drawn.image_area() > 0 or (not characters and drawn.segments() > OUTLINED_GLYPHS)
     top, bottom = STAMP_MARGIN * loaded.height, (1 - STAMP_MARGIN) * loaded.height
     upright = (line for line in lines if line.angle % 90 == 0)  # not a watermark
     inside = sum(len(line.text) for line in upright if line.angle or top < line.bottom < bottom)
     return inside < FEW_CHARACTERS and is_covered(drawn, loaded)
 
 
-def is_covered(drawn: Objects, loaded: Page) -> bool:
-    return _image_area(drawn) > SCAN_COVER * loaded.width * loaded.height
+def is_covered(drawn: Drawn, loaded: Page) -> bool:
+    return drawn.image_area() > SCAN_COVER * loaded.width * loaded.height
 
 
 def is_garbled(textpage: pdfium.PdfTextPage, text: str) -> bool:
@@ -47,11 +55,3 @@ def is_garbled(textpage: pdfium.PdfTextPage, text: str) -> bool:
 def is_partly_garbled(text: str) -> bool:
     """The lowest glyph numbers read as control characters, which text never has in a row."""
     return len(_GLYPH_NUMBERS.findall(text)) >= GARBLED_WORDS
-
-
-def _image_area(drawn: Objects) -> float:
-    return sum((right - left) * (top - bottom) for _, (left, bottom, right, top) in drawn.images)
-
-
-def _has_outlines(drawn: Objects) -> bool:
-    return bool(sum(raw.FPDFPath_CountSegments(path) for path, _ in drawn.paths) > OUTLINED_GLYPHS)

@@ -18,13 +18,13 @@ from splitter.readers.pdf.text_layer import TextLayer
 
 MAX_PAGES = 10_000
 
-_PDFIUM = threading.Lock()  # PDFium crashes if two threads use it at once, even on different documents
+PDFIUM = threading.Lock()  # PDFium crashes if two threads use it at once, even on different documents
 
 
 @contextmanager
 def opened(data: bytes) -> Iterator[pdfium.PdfDocument]:
     """A file that only forbids copying or printing opens like any other."""
-    with _PDFIUM:
+    with PDFIUM:
         try:
             with closing(pdfium.PdfDocument(data)) as pdf:
                 _check(pdf, data)
@@ -61,7 +61,7 @@ def _load(page: pdfium.PdfPage, number: int, locations: bool) -> Page:
             return Page(frames.width, frames.height, [], scanned=True)
         loaded = Page(frames.width, frames.height, layer.lines(), widgets.read(page, frames, locations))
         recognised = bool(drawn.images) and layer.is_invisible() and scans.is_covered(drawn, loaded)
-    loaded.rules, loaded.shading = drawing.read(drawn.paths, frames.shown)
+    loaded.rules, loaded.shading = drawing.read(drawn, frames.shown)
     loaded.scanned = scans.is_scan(drawn, loaded)
     if not (loaded.scanned or recognised):
         loaded.figures = pictures.figures(drawn.images, frames)

@@ -5,7 +5,6 @@ import math
 import re
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 import pypdfium2 as pdfium
@@ -16,19 +15,16 @@ from splitter.readers.pdf import lines
 from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.characters import HYPHEN, WIDE, is_wide, plain, with_bullets
 from splitter.readers.pdf.frames import Frame, Frames
-from splitter.readers.pdf.lines import WIDE_SPACE, Printed
-from splitter.readers.pdf.model import Colour, Line, Style
+from splitter.readers.pdf.lines import RAISED, SPREAD, WIDE_SPACE, Printed
+from splitter.readers.pdf.model import Colour, Line, Style, names_bold, on_white
 
 LETTER = 0.62  # ems: a little more than a digit takes
-SPREAD = 1.4  # ems from one letter to the next that no word has
-RAISED = (0.2, 0.8)  # ems above the baseline between which a smaller digit is a power or a footnote's mark
 
 _PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
 _LETTERS = re.compile(rf"[^\W\d_{RAISED_DIGITS}]+")
 _DIGITS = re.compile(r"(?:(?<=[\d.,])|(?<=[\d.,]\r\n))[-−+]?\d+")  # those that follow a digit or a stop
 _WORD = re.compile(r"\S+")
 _WORD_OR_WIDE = re.compile(rf"[\ud800-\udbff][\udc00-\udfff]|[{WIDE}]|\S[^\s{WIDE}\ud800-\udbff]*")
-_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|medi\b|simhei|heiti|(?:cm|sf|ec)(?:ss)?bx|[-,]bd?$")
 
 _get_origin = bare(raw.FPDFText_GetCharOrigin)
 _get_box = bare(raw.FPDFText_GetLooseCharBox)
@@ -215,26 +211,15 @@ class TextLayer:
         self._font.value = b""
         _get_font(self._page, index, self._font, len(self._font), None)
         # Most Chinese fonts have no bold, so word processors stroke the outline too.
-        return _names_bold(self._font.value) or self._mode(index) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        return names_bold(self._font.value) or self._mode(index) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
     def _colour(self, index: int) -> Colour:
         _get_colour(self._page, index, *self._to_channels)
         red, green, blue, alpha = self._channels
-        return _on_white(red.value, green.value, blue.value, alpha.value)
+        return on_white(red.value, green.value, blue.value, alpha.value)
 
     def _mode(self, index: int) -> int:
         return int(_get_mode(_get_object(self._page, index)))
-
-
-@lru_cache(maxsize=256)
-def _names_bold(font: bytes) -> bool:
-    return bool(_BOLD.search(font))
-
-
-@lru_cache(maxsize=256)
-def _on_white(red: int, green: int, blue: int, alpha: int) -> Colour:
-    red, green, blue = (255 - (255 - channel) * alpha // 255 for channel in (red, green, blue))
-    return red, green, blue
 
 
 def _characters(textpage: pdfium.PdfTextPage) -> str:

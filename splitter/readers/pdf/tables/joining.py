@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from splitter.document.blocks import Grid, Text, joined, plain
 from splitter.document.builder import row_line
 from splitter.readers.pdf.characters import is_wide
-from splitter.readers.pdf.marks import ENDS_SENTENCE
+from splitter.readers.pdf.marks import ENDS_SENTENCE, FORM_ENTRY
 from splitter.readers.pdf.model import Line, Table
 from splitter.readers.pdf.tables.phrases import is_figure
 from splitter.readers.pdf.wraps import Joiner
@@ -107,11 +107,12 @@ def _words(row: Row) -> list[str]:
 
 
 def _text(cell: list[Line], joiner: Joiner) -> Text:
-    """A space stands for each line break, except in Chinese and after a hyphen."""
+    """A space stands for each line break, except after a hyphen, and in Chinese that is no list of entries."""
     if len(cell) < 2:
         return cell[0].located if cell else ""
     pieces: list[Text] = []
     for line, below in pairwise(cell):
         solid = (is_wide(line.text[-1]) and is_wide(below.text[0])) or line.text.endswith(("-", "\xad"))
-        pieces += [joiner.ended(line.located, below.text)] if solid and line.text != "-" else [line.located, " "]
+        apart = line.text == "-" or (FORM_ENTRY.match(cell[0].text) and FORM_ENTRY.match(below.text))
+        pieces += [joiner.ended(line.located, below.text)] if solid and not apart else [line.located, " "]
     return joined([*pieces, cell[-1].located])
