@@ -46,7 +46,7 @@ async def test_a_run_that_lost_its_job_changes_no_page(store):
     await payloads.put_page(store, stale, 2, b"stale")
     await payloads.save_checkpoint(store, stale, b"stale", [])
     assert await store.sql("select body, checkpoint from pages, jobs") == [(b"fresh", None)]
-    await cancels.cancel(store, "crm", "a")
+    await cancels.cancel(store, [("crm", "a")])
     assert await store.count("pages") == 0
 
 
