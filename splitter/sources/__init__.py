@@ -1,11 +1,11 @@
-"""Fetching a job's source by its URL."""
+"""Fetching a job's source by its URL, and listing a batch's folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from splitter.sources.allow_list import AllowList
 from splitter.sources.download import Download, Meter
 
-__all__ = ["AllowList", "Download", "fetch"]
+__all__ = ["AllowList", "Download", "fetch", "list_folder"]
 
 
 def fetch(
@@ -35,3 +35,15 @@ def fetch(
     from splitter.sources import http
 
     return http.fetch(address, allowed, meter, headers)
+
+
+def list_folder(url: str, allowed: AllowList, *, instance_credentials: bool) -> Iterator[str]:
+    """The relative path of each file under the folder, in no set order. Raises as `fetch` does."""
+    address = allowed.check_folder(url)
+    if address.scheme == "file":
+        from splitter.sources import file
+
+        return file.list_folder(address, allowed)
+    from splitter.sources import s3
+
+    return s3.list_folder(address, instance_credentials)

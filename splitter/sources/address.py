@@ -43,6 +43,10 @@ class Address:
         """What an HTTP request asks for."""
         return f"{self.path}?{self.query}" if self.query else self.path
 
+    def url_of(self, relative_path: str) -> str:
+        """Of a file under this folder."""
+        return f"{self.origin}{self.path.rstrip('/')}/{quote(relative_path, errors='surrogateescape')}"
+
     def __repr__(self) -> str:
         """Safe for messages: no credentials, query or session parameter."""
         path = re.split("[?;]", unquote(self.path))[0]

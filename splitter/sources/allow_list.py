@@ -27,15 +27,20 @@ class AllowList:
             for prefix in parse_prefixes(tuple(prefixes))
         ]
 
-    def check(self, url: str) -> Address:
+    def check(self, url: str, field: str = "url") -> Address:
         """Raises `invalid_request` or `source_not_allowed`. It does no I/O, so it sees no redirect or link."""
         try:
             address = parse(url)
         except ValueError as error:
-            raise SplitError("invalid_request", f"source.url {error}") from None
+            raise SplitError("invalid_request", f"source.{field} {error}") from None
         if not self.covers(address):
             raise SplitError("source_not_allowed", f"{address} is outside {SETTING}")
         return address
+
+    def check_folder(self, url: str) -> Address:
+        if url.strip().lower().startswith("http"):
+            raise SplitError("invalid_request", "source.folder must be a file:// or s3:// URL: list others in `items`")
+        return self.check(url, "folder")
 
     def covers(self, address: Address) -> bool:
         if _DISGUISED_PARENT.search(unquote(unquote(address.path))):

@@ -6,17 +6,19 @@ obstore's own errors carry neither the status nor `Retry-After`.
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, cast
 from urllib.parse import urlsplit
 
 from splitter.document.errors import SplitError, missing_extra
 from splitter.jobs.errors import UnavailableError
-from splitter.sources import http
+from splitter.sources import http, transport
 from splitter.sources.address import UNPRINTABLE, Address, parse
 from splitter.sources.download import Download, Meter
+from splitter.sources.walking import is_passed_over
 
 try:
     import obstore
@@ -33,15 +35,59 @@ ENDPOINT_VARIABLES = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
 NO_PATH_STYLE = (".aliyuncs.com", ".myqcloud.com")  # Aliyun OSS and Tencent COS
 
 _IP_ADDRESS = re.compile(r"[0-9.]+|.*:.*")
+_STATUS = re.compile(r"status code: (\d{3})")  # in the text of a listing's error
+_LISTING_PAGE = 1000
 
 
 def fetch(source: Address, meter: Meter, headers: Mapping[str, str], instance_credentials: bool) -> Download:
+    _require_credentials(source, instance_credentials)
+    with http.get(_sign(source), headers, source) as response:
+        return Download(http.read_body(response, meter, source), source.name, response.headers.get("Content-Type"))
+
+
+def list_folder(folder: Address, instance_credentials: bool) -> Iterator[str]:
+    _require_credentials(folder, instance_credentials)
+    prefix = "/".join(folder.segments).removesuffix("/")
+    try:
+        for key in _keys(_store(folder.host), prefix):
+            path = key[len(prefix) :].removeprefix("/")
+            if path and not any(map(is_passed_over, path.split("/"))):
+                yield path
+    except (obstore.exceptions.InvalidPathError, ValueError) as error:
+        cause = str(error).partition("\n\nDebug")[0]
+        raise SplitError("invalid_request", f"{folder} cannot be listed: {cause}") from None
+    except (obstore.exceptions.BaseError, OSError) as error:
+        status = int(found[1]) if (found := _STATUS.search(str(error))) else None
+        if status is None:
+            raise UnavailableError("source_unavailable", f"could not list {folder}: no usable answer came") from None
+        message = f"{folder} answered {transport.describe(status)}"
+        if transport.may_pass(status):
+            raise UnavailableError("source_unavailable", message) from None
+        raise SplitError("source_not_found", message) from None
+
+
+def _keys(store: S3Store, prefix: str) -> Iterator[str]:
+    """Leaves out the empty `name/` that consoles make for a folder. obstore gives it as `name`, like an empty file."""
+    pages = obstore.list(store, prefix, chunk_size=_LISTING_PAGE)
+    objects = ((listed["path"], listed["size"]) for page in pages for listed in page)
+    for (key, size), (next_key, _) in pairwise(chain(objects, [("", 0)])):
+        if size or (not next_key.startswith(f"{key}/") and _exists(store, key)):
+            yield key
+
+
+def _exists(store: S3Store, key: str) -> bool:
+    try:
+        obstore.head(store, key)
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def _require_credentials(source: Address, instance_credentials: bool) -> None:
     # With no keys obstore would ask the cloud's metadata address, and jobs would read with the machine's own rights.
     if not instance_credentials and not all(map(os.environ.get, KEY_VARIABLES)):
         advice = f"set {' and '.join(KEY_VARIABLES)}, or SPLITTER_S3_INSTANCE_CREDENTIALS=true"
         raise SplitError("source_not_allowed", f"the service has no credentials for {source}: {advice}")
-    with http.get(_sign(source), headers, source) as response:
-        return Download(http.read_body(response, meter, source), source.name, response.headers.get("Content-Type"))
 
 
 def _sign(source: Address) -> Address:
@@ -59,7 +105,9 @@ def _sign(source: Address) -> Address:
 @lru_cache(maxsize=32)
 def _store(bucket: str) -> S3Store:
     """Kept, because it holds temporary credentials until they expire. It reads the AWS_* variables itself."""
-    return S3Store(bucket, config=_addressing(bucket), retry_config={"max_retries": 0})
+    return S3Store(
+        bucket, config=_addressing(bucket), client_options={"allow_http": True}, retry_config={"max_retries": 0}
+    )
 
 
 def _addressing(bucket: str) -> "S3Config":

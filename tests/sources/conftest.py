@@ -16,6 +16,19 @@ def fetch(allowed):
 
 
 @pytest.fixture
+def listing(allowed):
+    """The sorted paths under a folder, or the error."""
+
+    def call(url):
+        try:
+            return sorted(sources.list_folder(url, sources.AllowList(allowed, "crm"), instance_credentials=False))
+        except SplitError as error:
+            return error
+
+    return call
+
+
+@pytest.fixture
 def failure(fetch):
     """The error that a fetch raises."""
 

@@ -15,7 +15,7 @@ from splitter.dev.ports import HOST, free_port, is_listening
 from splitter.dev.process import Process
 from splitter.sources import s3
 from splitter.sources.address import parse
-from tests.support.web import Reply
+from tests.support.web import HANG_UP, Reply
 
 # One worker runs them all, so that SeaweedFS starts once.
 pytestmark = pytest.mark.xdist_group("seaweedfs")
@@ -178,3 +178,42 @@ def test_without_the_extra_the_error_says_what_to_install(failure, monkeypatch):
     monkeypatch.delitem(sys.modules, s3.__name__)
     monkeypatch.delattr(sources, "s3")
     assert "pip install '.[s3]'" in failure("s3://docs/a.txt").message
+
+
+def page_of(*objects, more=None):
+    contents = "".join(
+        f"<Contents><Key>{key}</Key><Size>{size}</Size><LastModified>2020-01-01T00:00:00Z</LastModified></Contents>"
+        for key, size in objects
+    )
+    token = f"<NextContinuationToken>{more}</NextContinuationToken>" if more else ""
+    return Reply(body=f"<ListBucketResult>{contents}{token}</ListBucketResult>".encode())
+
+
+def test_every_listed_object_can_be_read(listing, fetch, seaweedfs):
+    assert listing("s3://docs/inbox") == listing("s3://docs/inbox/") == sorted(NAMES)
+    assert listing("s3://docs/in") == []
+    read = [fetch(parse("s3://docs").url_of(path)).data.decode() for path in listing("s3://docs")]
+    assert read == sorted(NAMES)
+
+
+def test_a_listing_goes_through_its_pages_and_leaves_out_what_is_no_file(listing, web):
+    first = page_of(("in/", 0), ("in/.git/config", 9), ("in/a/", 0), ("in/a/blank.txt", 0), more="next")
+    web.script("/docs", first, page_of(("in/a/~$b.docx", 9), ("in/b.txt", 9), ("in/unused/", 0)))
+    web.serve("/docs/in/a/blank.txt", "", {"Last-Modified": "Wed, 01 Jan 2020 00:00:00 GMT"})
+    assert listing("s3://docs/in") == ["a/blank.txt", "b.txt"]
+    assert "continuation-token=next" in web.requests_for("/docs")[1].target
+
+
+@pytest.mark.parametrize(
+    ("reply", "code", "said"),
+    [
+        (403, "source_not_found", "HTTP 403"),
+        (503, "source_unavailable", "HTTP 503"),
+        (HANG_UP, "source_unavailable", "no usable answer"),
+        (page_of(("in//a.txt", 9)), "invalid_request", "in//a.txt"),
+    ],
+)
+def test_a_listing_that_fails_says_why(listing, web, reply, code, said):
+    web.script("/docs", reply)
+    error = listing("s3://docs/in")
+    assert (error.code, said in error.message, len(web.requests)) == (code, True, 1)
