@@ -43,7 +43,8 @@ MESSAGES = [
 
 # What the models check in code, where pydantic cannot see it.
 EXACTLY_ONE_OF: dict[type[BaseModel], dict[str, str]] = {
-    messages.Source: {"text": "string", "base64": "string", "url": "string"},
+    messages.Item: {"text": "string", "base64": "string", "url": "string"},
+    messages.Source: {"text": "string", "base64": "string", "url": "string", "folder": "string", "items": "array"},
     messages.Answer: {"text": "string", "pages": "array", "error": "string"},
 }
 

@@ -27,6 +27,7 @@ class Assignment(NamedTuple):
     run: int
     step: int  # from 0
     is_last_step: bool
+    is_batch: bool
     plan: Any
     include_text: bool
     progress: bool

@@ -18,7 +18,7 @@ class RunningStep(Step):
     """What it has beyond `Step` is for the built-in handlers."""
 
     def __init__(self, assignment: Assignment, setup: Setup, link: Link) -> None:
-        self.business, self.job_id, _, self.attempt, _ = assignment.envelope
+        self.business, self.job_id, _, self.attempt, *_ = assignment.envelope
         self.task_type = setup.task_type
         self.timeout_s = assignment.timeout_s
         self.token = assignment.token

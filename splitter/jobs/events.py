@@ -92,6 +92,8 @@ class _Event(_Value):
 class Result(_Event):
     """How a job ended, with all of its parts joined."""
 
+    batch: JobId | None = None
+    """The `job_id` of the batch that started this job. Absent from other results."""
     status: Literal["succeeded", "failed", "cancelled", "rejected"]
     """A job that was `rejected` was never stored."""
     revision: int = Field(ge=0)
@@ -113,7 +115,7 @@ class Result(_Event):
     text: str | None
     """The document text, if the job set `include_text`."""
     output: Any = None
-    """What the job's last handler returned, if it has one besides a split. Only the first part has it."""
+    """What the job's last handler besides a split returned, or a batch's summary. Only the first part has it."""
     document: DocumentInfo | None
     """Null unless the job succeeded with a split."""
     warnings: list[Problem]

@@ -60,6 +60,7 @@ class JobSpec:
     correlation_id: str | None
     traceparent: str | None
     then: tuple[str, ...] = ()  # the task types of the steps after the first
+    is_batch: bool = False
 
     def encode(self) -> bytes:
         return compact({name: value for name, value in vars(self).items() if value or name in _ALWAYS_STORED})
@@ -114,6 +115,7 @@ class Job:
     step: int = 0
     earlier_failures: int = 0  # those of the steps before this one
     suspension: int = 0  # the number of its latest one, or of the first if this step has had none
+    batch: str | None = None  # the job id of the batch that it belongs to
 
     @property
     def current_run(self) -> Run:
@@ -130,4 +132,4 @@ class Job:
 
     @property
     def envelope(self) -> Envelope:
-        return Envelope(self.business, self.job_id, self.revision, self.attempts, self.spec.metadata)
+        return Envelope(self.business, self.job_id, self.revision, self.attempts, self.spec.metadata, self.batch)

@@ -18,6 +18,7 @@ from pydantic import (
 
 from splitter.jobs.encoding import compact, compact_large
 
+MAX_JOB_ID_LENGTH = 200
 MAX_METADATA_BYTES = 16 * 2**10
 MAX_INPUT_BYTES = 2**20
 MAX_NEXT_STEPS = 8
@@ -25,7 +26,7 @@ MAX_PRIORITY = 9
 _MAX_FIELDS = 100  # an error for each of a million unknown fields would take gigabytes
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
-JobId = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
+JobId = Annotated[str, Field(min_length=1, max_length=MAX_JOB_ID_LENGTH, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 
 
 class _Message(BaseModel):
@@ -54,8 +55,8 @@ class Address(_Message):
     """The sender's name for one version of one document."""
 
 
-class Source(_Message):
-    """Where the document is: exactly one of `text`, `base64` and `url`."""
+class FileSource(_Message):
+    """The keys that say where one file is, and how to read it."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -74,10 +75,48 @@ class Source(_Message):
     sha256: Annotated[str, Field(pattern=r"^[0-9A-Fa-f]{64}$")] | None = None
     """The job fails unless the source's bytes have this hash."""
 
+
+class Item(FileSource):
+    """One file of a batch, with exactly one of `text`, `base64` and `url`."""
+
+    name: str
+    """Its job's id is `<the batch's job_id>/<name>`. For `text` and `base64`, it is also the default `filename`."""
+
     @model_validator(mode="after")
     def _one_place(self) -> Self:
         self._require_one_of("text", "base64", "url")
+        if not self.name:  # pydantic's own check of a length would also refuse a lone surrogate
+            raise ValueError("name must not be empty")
         return self
+
+
+class Source(FileSource):
+    """Exactly one of `text`, `base64` and `url` for a document, or of `folder` and `items` for a batch."""
+
+    folder: str | None = None
+    """A file or s3 URL. Each file under it becomes a job."""
+    items: Annotated[list[Item], Field(fail_fast=True)] | None = None
+    """Each becomes a job."""
+
+    @property
+    def is_batch(self) -> bool:
+        return self.folder is not None or self.items is not None
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        self._require_one_of("text", "base64", "url", "folder", "items")
+        if self.is_batch and (self.filename or self.sha256):
+            raise ValueError("filename and sha256 are for one file, not for a batch")
+        return self
+
+    @field_validator("items")
+    @classmethod
+    def _names_differ(cls, items: list[Item]) -> list[Item]:
+        first: dict[str, int] = {}
+        for index, item in enumerate(items):
+            if first.setdefault(item.name, index) != index:
+                raise ValueError(f"items {first[item.name]} and {index} have the same name")
+        return items
 
 
 def _fits_as_input(value: object) -> object:

@@ -13,6 +13,7 @@ from splitter.document.errors import SplitError
 from splitter.jobs.failure import Failure
 
 MAX_PART_BYTES = 2**20
+MAX_OUTPUT_BYTES = MAX_PART_BYTES // 2  # so that it fits in the first part. It goes for a handler's state too
 _TEXT_SLICE = 2**14  # characters; small beside a part, so that text fills the room that chunks leave
 _NUMBERING_BYTES = 16  # room for the digits of `part` and `parts`
 
@@ -25,6 +26,7 @@ class Envelope(NamedTuple):
     revision: int
     attempts: int
     metadata: str  # compact JSON
+    batch: str | None = None
 
 
 class Content(NamedTuple):
@@ -122,6 +124,7 @@ def _fields(envelope: Envelope, status: str, content: Content, error: dict[str, 
         "type": "result",
         "business": envelope.business,
         "job_id": envelope.job_id,
+        **({} if envelope.batch is None else {"batch": envelope.batch}),
         "status": status,
         "revision": envelope.revision,
         "part": 0,

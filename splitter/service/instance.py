@@ -21,6 +21,7 @@ from splitter.service.completer import Completer
 from splitter.service.fairness import BusinessLimits
 from splitter.service.intake import Intake
 from splitter.service.loops import upkeep
+from splitter.service.loops.batches import Batches
 from splitter.service.loops.leases import keep_leases
 from splitter.service.loops.reaper import Reaper
 from splitter.service.loops.supervisor import Supervisor
@@ -59,7 +60,7 @@ class Instance:
         topology = Topology(settings.namespace)
         self._consumer = Consumer(settings.amqp_url, topology)
         self._publisher = Publisher(settings.amqp_url, topology)
-        reports = Reports(self._publisher)
+        self._reports = reports = Reports(self._publisher)
         self._relay = Relay(self._database, self._publisher, reports)
         self._pools = {
             name: _pool(settings, name, handlers[name]) for name, slots in settings.capacity.items() if slots
@@ -118,6 +119,7 @@ class Instance:
         start("relay", self._relay.run)
         start("publisher", self._publisher.run)
         start("reaper", reaper.run)
+        start("batches", Batches(self._database, self._admission, self._completer, self._reports).run)
         start("retention", partial(upkeep.enforce_retention, self._database, settings.retention_days))
         start("presence", partial(upkeep.report_alive, self._database, self.name, settings.capacity))
         start("pools", partial(upkeep.trim_pools, self._pools.values()))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 from splitter.broker.publisher import Publisher
 from splitter.jobs.job import Job, NewJob, Status
@@ -21,6 +22,11 @@ class Reports:
         self.progress(job, Stage.QUEUED, 0)
         if log.isEnabledFor(logging.DEBUG):
             log.debug("stored", extra=logs.about(job))
+
+    def files_queued(self, batch: Job, job_ids: Sequence[str]) -> None:
+        if batch.spec.progress:
+            for job_id in job_ids:
+                self.progress(replace(batch, job_id=job_id, attempts=1), Stage.QUEUED, 0)
 
     def answered_at_once(self, job: NewJob, cancelled: bool) -> None:
         """The submit repeats an earlier one, or its cancel had come first."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import AsyncGenerator, Awaitable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from splitter.jobs.states import Move
 from splitter.jobs.tokens import make_token
 from splitter.service import logs, metrics, quick_groups
 from splitter.service.reports import Reports
-from splitter.store import outbox, payloads
+from splitter.store import batches, outbox, payloads
 from splitter.store.database import Database
 from splitter.store.transitions import Claim
 from splitter.workers import protocol
@@ -68,6 +69,7 @@ class Runner:
             job.run,
             job.step,
             job.step >= len(spec.then),
+            spec.is_batch,
             spec.plan,
             spec.include_text,
             spec.progress,
@@ -85,6 +87,9 @@ class Runner:
                     if body is None:
                         await self._store_parts(job, result, worker, clock)
                     return states.succeed(job, result)
+                case protocol.Listed(files):
+                    await _off_the_clock(clock, batches.open_batch(self._database, job, files))
+                    return states.suspend(job, math.inf)
                 case protocol.Advanced(checkpoint):
                     return states.advance(job, checkpoint)
                 case protocol.Suspended(timeout_s, checkpoint, percent):

@@ -1,7 +1,5 @@
 """Reading a message: into what it asks for, a rejection, or a dead letter. Nothing here does I/O."""
 
-import hashlib
-import json
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,10 +13,11 @@ from splitter.broker.topology import CALLBACK, CANCEL, FORGET, ROUTING_KEYS
 from splitter.document.errors import SplitError
 from splitter.handlers.base import Handler, Preparation
 from splitter.handlers.registry import issuer_of
-from splitter.jobs.encoding import TooComplexError, compact, compact_large, parse
+from splitter.jobs.encoding import TooComplexError, compact_large, parse
 from splitter.jobs.failure import Failure
+from splitter.jobs.fingerprints import asked_of, fingerprint
 from splitter.jobs.job import JobSpec, NewJob
-from splitter.jobs.messages import Address, Callback, Submit, encode_metadata, explain
+from splitter.jobs.messages import Address, Callback, Source, Submit, encode_metadata, explain
 from splitter.jobs.payload import NO_SOURCE, encode_inputs
 from splitter.jobs.results import Envelope
 from splitter.jobs.tokens import Token, parse_token
@@ -118,9 +117,8 @@ class Screening:
 
     def _accept(self, job: Submit, correlation_id: str | None, traceparent: str | None) -> NewJob:
         plan, appendix = self._check_steps(job) or (None, {})
-        if job.source and job.source.url is not None:
-            AllowList(self._settings.allowed_sources, job.business).check(job.source.url)
-        source = compact_large(job.source.model_dump(exclude_none=True)) if job.source else NO_SOURCE
+        asked = asked_of(job)
+        source = self._accept_source(job.source, job.business, asked) if job.source else NO_SOURCE
         spec = JobSpec(
             job.rule,
             plan,
@@ -132,12 +130,20 @@ class Screening:
             correlation_id,
             traceparent,
             tuple(step.task_type for step in job.then),
+            bool(job.source and job.source.is_batch),
         )
         inputs = encode_inputs(appendix, [job.input, *(step.input for step in job.then)])
-        fingerprint = _fingerprint(job, source)
-        return NewJob(
-            job.business, job.job_id, job.task_type, job.priority, fingerprint, spec, source, inputs, job.run_at
-        )
+        hashed = fingerprint(source, asked)
+        return NewJob(job.business, job.job_id, job.task_type, job.priority, hashed, spec, source, inputs, job.run_at)
+
+    def _accept_source(self, source: Source, business: str, asked: bytes) -> bytes:
+        """As it is stored. A batch's also keeps `asked`, to make its files' fingerprints with."""
+        if source.url is not None:
+            AllowList(self._settings.allowed_sources, business).check(source.url)
+        if source.folder is not None:
+            AllowList(self._settings.allowed_sources, business).check_folder(source.folder)
+        keys = source.model_dump(exclude_none=True)
+        return compact_large(keys | {"asked": asked.decode()} if source.is_batch else keys)
 
     def _check_steps(self, job: Submit) -> Preparation | None:
         earlier: list[Handler] = []
@@ -153,16 +159,6 @@ class Screening:
             known = ", ".join(self._handlers)
             raise SplitError("unknown_task_type", f"task_type {task_type[:80]!r} is none of: {known}")
         return self._handlers[task_type]
-
-
-def _fingerprint(job: Submit, source: bytes) -> bytes:
-    """Without `input` and `then`, it is what the first release stored."""
-    fingerprint = hashlib.sha256(source)
-    fingerprint.update(compact([job.rule, sorted(job.options.items()), job.include_text]))
-    if job.then or job.input is not None:
-        steps = [job.input, *([step.task_type, step.input] for step in job.then)]
-        fingerprint.update(json.dumps(steps, sort_keys=True).encode())
-    return fingerprint.digest()
 
 
 def _read_callback(fields: dict[str, Any]) -> Resumption | DeadLetter:

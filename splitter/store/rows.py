@@ -15,7 +15,8 @@ JOB_COLUMNS = f"""jobs.id, jobs.business, jobs.job_id, jobs.task_type, jobs.stat
         select count(*) from failures
         where job = jobs.id and failures.revision = jobs.revision and attempt > jobs.earlier_failures
             and code in {OUTAGES}
-    ) end as outages, jobs.step, jobs.earlier_failures, jobs.suspension"""
+    ) end as outages, jobs.step, jobs.earlier_failures, jobs.suspension,
+    case when jobs.batch is not null then (select job_id from jobs as its where id = jobs.batch) end as batch_id"""
 
 # The `jobs` that `address_arrays` names. The limit keeps it to one look-up each, whatever the planner believes.
 ADDRESSED = """unnest(cast(:business as text[]), cast(:job_id as text[])) as address (business, job_id)
@@ -35,7 +36,8 @@ FIRST_STATUS = "case when run_at > now() then 'retry_wait' else 'wait' end"
 FIRST_DUE_AT = "case when run_at > now() then run_at end"
 
 _FIND = text(f"""
-    select {JOB_COLUMNS}, requests.fingerprint, jobs.result
+    select {JOB_COLUMNS}, requests.fingerprint, jobs.result,
+        (select forgotten from batches where job = jobs.batch) as is_forgotten
     from {ADDRESSED} left join lateral (select * from requests where job = jobs.id limit 1) as requests on true
 """)
 
@@ -56,7 +58,7 @@ def to_job(row: Row) -> Job:
         secret,
         answered,
         JobSpec.decode(row[12]),
-        *row[13:17],
+        *row[13:18],
     )
 
 
@@ -65,7 +67,7 @@ async def find_row(database: Database, business: str, job_id: str) -> Row | None
 
 
 async def find_rows(database: Database, addresses: Iterable[JobAddress]) -> dict[JobAddress, Row]:
-    """What `to_job` takes, with `fingerprint` and `result`. A placeholder has no `terms`."""
+    """What `to_job` takes, with `fingerprint`, `result` and `is_forgotten`. A placeholder has no `terms`."""
     return {(row.business, row.job_id): row for row in await database.run(_FIND, **address_arrays(addresses))}
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from splitter.jobs import states
 from splitter.jobs.job import ENDED, JobAddress, NewJob, Status
-from splitter.store import outbox, transitions
+from splitter.store import erasure, outbox, transitions
 from splitter.store.database import Database, Row
 from splitter.store.rows import FIRST_DUE_AT, FIRST_STATUS, SUBMITTED, find_rows, submitted_arrays, to_job
 
@@ -29,6 +29,7 @@ class _Write(Enum):
     RESEND = auto()  # an ended job's result
     FILL = auto()  # a placeholder, which the next round cancels
     CANCEL = auto()
+    ERASE = auto()  # a job of a forgotten batch, whose turn to go had not come
 
 
 _AFTER = {
@@ -125,6 +126,8 @@ async def _round(
 def _decide(job: NewJob, old: Row | None, has_room: bool) -> Reception | _Write:
     if old is None:
         return _Write.INSERT if has_room else Reception.NO_ROOM
+    if old.is_forgotten:
+        return _Write.ERASE
     if old.terms is None:
         return _Write.FILL
     if old.status == Status.CANCELLED and old.result is None:
@@ -148,6 +151,9 @@ async def _write(
     """Gives those that were written."""
     if write is _Write.INSERT:
         return {(row[0], row[1]) for row in await database.run(_INSERT, **submitted_arrays(jobs.values()))}
+    if write is _Write.ERASE:
+        await erasure.erase(database, [stored[address].id for address in jobs])
+        return set(jobs)
     pairs = [(stored[address], job) for address, job in jobs.items()]
     if write is _Write.RESEND:
         ids = await outbox.repeat(database, [(old.id, old.result, job.spec) for old, job in pairs])

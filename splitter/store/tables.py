@@ -24,7 +24,7 @@ from sqlalchemy import (
     func,
     text,
 )
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 metadata = MetaData()
 
@@ -63,6 +63,7 @@ jobs = Table(
     Column("checkpoint", LargeBinary),
     Column("answer", LargeBinary),  # to the latest suspension
     Column("early_answer", LargeBinary),  # held for the next
+    Column("batch", BigInteger),  # the `id` of the batch that started it
     UniqueConstraint("business", "job_id", name="jobs_address"),
     CheckConstraint("priority between 0 and 9", name="jobs_priority"),
     CheckConstraint(
@@ -85,6 +86,7 @@ jobs = Table(
     Index("jobs_aging", "aged_at", postgresql_where=text("status = 'wait' and priority < 9")),
     Index("jobs_due", "status", "due_at", postgresql_where=text("due_at is not null")),
     Index("jobs_for_later", "business", postgresql_where=text("status = 'retry_wait' and attempts = 0")),
+    Index("jobs_batch", "batch", "result", "status", postgresql_where=text("batch is not null")),
     Index("jobs_finished", "finished_at", postgresql_where=text("finished_at is not null")),
 )
 
@@ -140,6 +142,24 @@ pages = Table(
     Column("job", BigInteger, ForeignKey("jobs.id", ondelete="cascade"), primary_key=True),
     Column("number", BigInteger, primary_key=True),
     Column("body", LargeBinary, nullable=False),
+)
+
+# The batches that have been listed. The files that have no job yet stand in the batch's `pages`.
+batches = Table(
+    "batches",
+    metadata,
+    Column("job", BigInteger, primary_key=True, autoincrement=False),
+    Column("business", Key, nullable=False),
+    Column("revision", Integer, nullable=False),  # the latest to be listed
+    Column("files", Integer, nullable=False),
+    Column("unstarted", Integer, nullable=False),
+    Column("percent", SmallInteger, nullable=False, server_default=text("0")),  # at the last look
+    Column("clash_count", Integer, nullable=False, server_default="0"),  # of files whose id another job has
+    Column("clashes", ARRAY(Text), nullable=False, server_default="{}"),  # the first of those ids
+    Column("forgotten", Boolean, nullable=False, server_default="false"),  # the row stays until its jobs are erased
+    Column("look_at", Time, server_default=func.now()),  # null once it is closed
+    Index("batches_due", "look_at", postgresql_where=text("look_at is not null")),
+    Index("batches_forgotten", "business", postgresql_where=text("forgotten")),
 )
 
 # Where the first release keeps a suspended job's document, and looks for the answer to a plain token.

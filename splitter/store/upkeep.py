@@ -22,9 +22,10 @@ _AGE = text(f"""
 """)
 
 # The run number spares a job that was revived, or whose result was asked for again, since this statement began.
+# A batch keeps its jobs unless it has succeeded, since a retry must know which of them have.
 _REMOVE = text(f"""
     with seen as (
-        select id, run, finished_at from jobs
+        select id, run, batch, finished_at from jobs
         where finished_at < now() - make_interval(secs => :keep_s)
             and finished_at >= :after and (finished_at, id) > (:after, :after_id)
         order by finished_at, id limit {BATCH}
@@ -35,9 +36,12 @@ _REMOVE = text(f"""
             ) as unsent
             where job = seen.id offset 0
         )
+            and coalesce((select status = 'succeeded' from jobs where id = seen.batch), true)
+            and (select look_at from batches where job = seen.id) is null
     ), removed as (
         delete from jobs where id = any(array(select id from sent)) and (id, run) in (select * from sent) returning id
-    ), {DELETE_THE_REST}
+    ), {DELETE_THE_REST},
+    batches as (delete from batches where job = any(array(select id from removed)))
     select finished_at, id, count(*) over () as seen from seen order by finished_at desc, id desc limit 1
 """)
 

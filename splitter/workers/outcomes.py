@@ -5,24 +5,25 @@ import traceback
 from collections.abc import Callable
 
 from splitter.document.errors import SplitError
+from splitter.handlers import batch
 from splitter.handlers.assignment import Assignment, Link, Setup
 from splitter.handlers.running import RunningStep
 from splitter.handlers.step import Snooze, Suspend
 from splitter.jobs.encoding import compact
 from splitter.jobs.errors import UnavailableError
 from splitter.jobs.failure import Failure
-from splitter.jobs.results import Content, check_size, encode_parts
-from splitter.workers.protocol import Advanced, Failed, Snoozed, Suspended
-
-MAX_VALUE_BYTES = 512 * 2**10  # of an output or a state. Half a part, so that an output fits in the first
+from splitter.jobs.results import MAX_OUTPUT_BYTES, Content, check_size, encode_parts
+from splitter.workers.protocol import Advanced, Failed, Listed, Snoozed, Suspended
 
 Function = Callable[[RunningStep], object]
-Outcome = list[bytes] | Advanced | Suspended | Snoozed | Failed  # the list is of a result's parts
+Outcome = list[bytes] | Listed | Advanced | Suspended | Snoozed | Failed  # the list is of a result's parts
 
 
 def perform(function: Function, assignment: Assignment, setup: Setup, link: Link) -> Outcome:
     try:
         step = RunningStep(assignment, setup, link)
+        if assignment.is_batch:
+            return Listed(batch.list_files(step))
         try:
             return _conclude(step, _call(function, step))
         except SplitError as error:
@@ -81,8 +82,8 @@ def _encode(name: str, value: object) -> str:
         encoded = compact(value)
     except (TypeError, ValueError, RecursionError) as error:
         raise SplitError("internal", f"the handler's {name} is not JSON: {error}") from None
-    if len(encoded) > MAX_VALUE_BYTES:
-        message = f"the handler's {name} is {len(encoded):,} bytes as JSON, over the limit of {MAX_VALUE_BYTES:,}"
+    if len(encoded) > MAX_OUTPUT_BYTES:
+        message = f"the handler's {name} is {len(encoded):,} bytes as JSON, over the limit of {MAX_OUTPUT_BYTES:,}"
         raise SplitError("too_large", message)
     return encoded.decode()
 

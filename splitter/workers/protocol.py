@@ -64,6 +64,12 @@ class Succeeded(NamedTuple):
     body: bytes | None  # the only part
 
 
+class Listed(NamedTuple):
+    """A batch's files stand in its pages."""
+
+    files: int
+
+
 class Advanced(NamedTuple):
     """A step has ended, and another follows."""
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from splitter.sources import AllowList
+from splitter.sources.walking import walk
 
 
 @pytest.fixture
@@ -90,3 +91,36 @@ def test_a_link_does_not_lead_from_one_businesss_folder_to_anothers(failure, inb
     (inbox / "crm/a.txt").symlink_to(inbox / "sub/a.txt")
     error = failure(f"{inbox.as_uri()}/crm/a.txt", allowed=[f"{inbox.as_uri()}/{{business}}"])
     assert "follows a link" in error.message
+
+
+def test_a_listing_has_files_and_links_to_files_but_nothing_hidden(listing, inbox):
+    for name in ".git/config", "sub/.DS_Store", "sub/~$a.docx", "sub/deep/b.txt":
+        (inbox / name).parent.mkdir(exist_ok=True)
+        (inbox / name).touch()
+    for link, target in ("folder", "sub"), ("away", "../private"), ("file", "../private/a.txt"), ("loop", "loop"):
+        (inbox / link).symlink_to(target)
+    assert listing(inbox.as_uri()) == ["file", "loop", "sub/a.txt", "sub/deep/b.txt"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("..", "source_not_allowed"),
+        ("away", "source_not_allowed"),
+        ("missing", "source_not_found"),
+        ("sub/a.txt", "source_not_found"),
+    ],
+)
+def test_only_an_allowed_folder_is_listed(listing, inbox, path, code):
+    (inbox / "away").symlink_to("../private")
+    assert listing(f"{inbox.as_uri()}/{path}").code == code
+
+
+def test_a_folder_that_becomes_a_link_during_the_walk_is_not_entered(inbox):
+    (inbox / "first.txt").touch()
+    (inbox / "sub/deep").mkdir()
+    paths = walk(inbox)
+    assert [next(paths), next(paths)] == ["first.txt", "sub/a.txt"]
+    (inbox / "sub/deep").rmdir()
+    (inbox / "sub/deep").symlink_to("../../private")
+    assert "sub/deep/a.txt" not in list(paths)

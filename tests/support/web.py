@@ -107,6 +107,10 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.answer(web._files.get(path, Reply(404)))
 
+    def do_HEAD(self):
+        reply = self.server.web._files.get(self.record(), Reply(404))
+        self.send_head(reply.status, {"Content-Length": len(reply.body)} | reply.headers)
+
     def do_POST(self):
         web, path = self.server.web, self.record()
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))

@@ -29,7 +29,7 @@ async def cancel(database: Database, business: str, job_id: str) -> Move:
 
 
 async def forget(database: Database, business: str, job_id: str) -> None:
-    if not await erasure.forget(database, [(business, job_id)]):
+    if not await erasure.forget(database, [(business, job_id)], in_full=True):
         raise NoSuchJobError(business, job_id)
 
 

@@ -30,8 +30,12 @@ _CONDITIONS = {
     "error_code": "error_code = :error_code",
     "older_than_s": "date_part('epoch', now() - queued_at) > :older_than_s",
 }
-# A job with a live lease, and one whose `run_at` has not come.
-_SPARING = {Status.RUNNING: ["due_at < now()"], Status.RETRY_WAIT: ["queued_at <= now()"]}
+# A job with a live lease, one whose `run_at` has not come, and a batch, which waits only for its jobs.
+_SPARING = {
+    Status.RUNNING: ["due_at < now()"],
+    Status.RETRY_WAIT: ["queued_at <= now()"],
+    Status.SUSPENDED: ["not exists (select from batches where job = jobs.id and revision = jobs.revision)"],
+}
 
 
 async def count(database: Database, selection: Selection) -> dict[Status, int]:

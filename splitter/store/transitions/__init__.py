@@ -1,5 +1,6 @@
 """Every change of a stored job's status. Nothing outside this folder writes one."""
 
+from splitter.store.transitions.batch_files import start_files
 from splitter.store.transitions.claims import Claim, FreeSlots, Turnover, turn_over
 from splitter.store.transitions.moves import apply
 from splitter.store.transitions.returns import (
@@ -24,6 +25,7 @@ __all__ = [
     "replace",  # from `failed` to `wait` or `retry_wait`, or from a placeholder to `cancelled`, for a submit
     "resume",  # from a live status to `wait`, for a callback
     "revive",  # from `failed` or `cancelled` to `wait`, for an operator
+    "start_files",  # into `wait`, for a batch: new jobs, and those of its own that had failed or were cancelled
     "turn_over",  # `apply`, and from `wait` to `running`, in one commit
     "wake_retries",  # from `retry_wait` to `wait`, when it is due
     "withdraw",  # from `succeeded` to `failed`, when the broker cannot take the result

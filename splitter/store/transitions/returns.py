@@ -15,8 +15,8 @@ BATCH = 500
 _TO_WAIT = "status = 'wait', due_at = null, aged_at = now()"
 
 # What a job that had ended starts from when it runs again.
-_AFRESH = """run = run + 1, attempts = 0, failures = 0, secret = gen_random_uuid(), answered = false, instance = null,
-    error_code = null, result = null, aged_at = now(), started_at = null,
+AFRESH = """run = jobs.run + 1, attempts = 0, failures = 0, secret = gen_random_uuid(), answered = false,
+    instance = null, error_code = null, result = null, aged_at = now(), started_at = null,
     step = 0, first_task_type = null, earlier_failures = 0, suspension = 0, checkpoint = null"""
 
 _WAKE = text(f"""
@@ -104,7 +104,7 @@ async def hasten(database: Database, ids: Collection[int], status: Status, prior
 
 
 _REVIVE = text(f"""
-    update jobs set {_AFRESH}, status = 'wait', queued_at = now(), revision = revision + 1, finished_at = null,
+    update jobs set {AFRESH}, status = 'wait', queued_at = now(), revision = revision + 1, finished_at = null,
         task_type = coalesce(first_task_type, task_type), priority = coalesce(cast(:priority as smallint), priority)
     where id = any(cast(:ids as bigint[])) and status = :status and task_type is not null
     returning id
@@ -118,7 +118,7 @@ async def revive(database: Database, ids: Collection[int], status: Status, prior
 
 _REPLACE = text(f"""
     with replaced as (
-        update jobs set {_AFRESH}, task_type = submitted.task_type, priority = submitted.priority,
+        update jobs set {AFRESH}, task_type = submitted.task_type, priority = submitted.priority,
             queued_at = greatest(now(), run_at), revision = revision + cast(not :as_cancelled as int),
             status = case when :as_cancelled then 'cancelled' else {FIRST_STATUS} end,
             due_at = case when not :as_cancelled then {FIRST_DUE_AT} end,
