@@ -60,6 +60,13 @@ def _as_asyncpg_reads_it(url: str) -> str:
     return url
 
 
+def _fits_a_header(key: str) -> str:
+    key = key.strip()  # one that was read from a file ends in a line break
+    if not (key.isascii() and key.isprintable()):
+        raise ValueError("must be printable ASCII")
+    return key
+
+
 DatabaseUrl = Annotated[str, _url("postgresql", "postgres", needs_host=False), AfterValidator(_as_asyncpg_reads_it)]
 HttpUrl = Annotated[str, _url("http", "https")]
 
@@ -111,6 +118,11 @@ class Settings(DatabaseSettings, BrokerSettings):
 
     converter_url: HttpUrl | None = Field(default=None, repr=False)
     callback_timeout_s: Seconds = Field(default=3600, gt=0)
+
+    embedder_url: HttpUrl | None = Field(default=None, repr=False)
+    embedder_model: str | None = None
+    embedder_key: Annotated[str, AfterValidator(_fits_a_header)] | None = Field(default=None, repr=False)
+    embedder_batch: PositiveInt = 32
 
     lease_s: Seconds = Field(default=30, ge=1)
     max_timeout_s: Annotated[Seconds, Field(gt=0)] | None = None

@@ -1,5 +1,7 @@
 pytest_plugins = [
+    "tests.support.embedder",
     "tests.support.handlers",
+    "tests.support.llama",
     "tests.support.servers",
     "tests.support.site",
     "tests.support.store",

@@ -33,6 +33,8 @@ def settings(monkeypatch):
         ("CAPACITY", '{"split": -1}'),
         ("BUSINESS_LIMITS", '{"crm": {"slot": 1}}'),
         ("ALLOWED_SOURCES", '["ftp://me:s3cret@files/"]'),
+        ("EMBEDDER_KEY", "“s3cret”"),
+        ("EMBEDDER_BATCH", "0"),
         ("LEASE_S", "nan"),
         ("RULES_DIR", "/no/such/folder"),
         ("LOG_FORMAT", "xml"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.metadata import entry_points
 
 from splitter.handlers.base import Handler
+from splitter.handlers.embed.handler import Embed
 from splitter.handlers.split.handler import Split
 from splitter.jobs.tokens import Token
 from splitter.settings import Settings
@@ -12,7 +13,7 @@ from splitter.settings import Settings
 GROUP = "splitter.handlers"
 
 # Besides `split`. Each gives None unless the settings that it needs are set.
-BUILT_IN: dict[str, Callable[[Settings], Handler | None]] = {}
+BUILT_IN: dict[str, Callable[[Settings], Handler | None]] = {"embed": Embed.from_settings}
 
 
 def find_handlers(settings: Settings) -> dict[str, Handler]:

@@ -11,7 +11,7 @@ MAX_RETRY_AFTER_S = 3600  # a server may ask for more patience than our own back
 # How often a fault that may pass is retried, unless the job says. Fifteen retries outlast a 40-minute outage.
 RETRIES = 3
 OUTAGE_RETRIES = 15
-OUTAGES = ("source_unavailable", "converter_unavailable")
+OUTAGES = ("source_unavailable", "converter_unavailable", "embedder_unavailable")
 PASSING_CODES = (*OUTAGES, "timeout", "worker_crashed", "callback_timeout", "internal")  # of those that we raise
 
 

@@ -176,7 +176,7 @@ class Submit(Address):
     timeout_s: float = Field(default=300, gt=0, allow_inf_nan=False)
     """How long one run of a step may work."""
     max_retries: Annotated[int, Field(ge=0)] | None = None
-    """Retries of each step: by default 3, or 15 for an unavailable source or converter."""
+    """Retries of each step: by default 3, or 15 for an unavailable source, converter or embedder."""
     metadata: dict[str, Any] = Field(default_factory=dict)
     """Echoed in every result part. At most 16 KiB as compact JSON."""
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from splitter.workers.protocol import STOP_SIGNALS
 
-_SECRETS = {"SPLITTER_DATABASE_URL", "SPLITTER_AMQP_URL", "SPLITTER_ADMIN_TOKEN"}
+_SECRETS = {"SPLITTER_DATABASE_URL", "SPLITTER_AMQP_URL", "SPLITTER_ADMIN_TOKEN", "SPLITTER_EMBEDDER_KEY"}
 
 
 class Exit(NamedTuple):

@@ -5,7 +5,7 @@ import pytest
 from splitter.dev.ports import free_port
 from splitter.document.errors import SplitError
 from splitter.handlers.split.converter import request_conversion
-from splitter.jobs.errors import ConverterBusyError, UnavailableError
+from splitter.jobs.errors import BusyError, UnavailableError
 from splitter.readers.file import File
 from tests.support.web import CONVERTER, HANG_UP, Reply
 
@@ -48,8 +48,8 @@ def test_the_converters_url_may_carry_credentials_and_a_query(web):
 @pytest.mark.parametrize(
     ("reply", "kind", "code", "wait"),
     [
-        (Reply(429, {"Retry-After": "3"}), ConverterBusyError, "converter_unavailable", 3),
-        (429, ConverterBusyError, "converter_unavailable", None),
+        (Reply(429, {"Retry-After": "3"}), BusyError, "converter_unavailable", 3),
+        (429, BusyError, "converter_unavailable", None),
         (Reply(503, {"Retry-After": "8"}), UnavailableError, "converter_unavailable", 8),
         (500, UnavailableError, "converter_unavailable", None),
         (408, UnavailableError, "converter_unavailable", None),

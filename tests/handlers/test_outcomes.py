@@ -10,45 +10,14 @@ import pytest
 import splitter
 from splitter import SplitError
 from splitter.handlers import Snooze, Step, Suspend, stored_split
-from splitter.handlers.assignment import Assignment, Setup
-from splitter.jobs.payload import Payload
-from splitter.jobs.results import Content, Envelope
-from splitter.splitting.result import plain_chunks
-from splitter.workers.outcomes import MAX_VALUE_BYTES, perform
-
-SETUP = Setup("one", "", None, [], False, "", 2**20, 2**20, 2**30)
-
-
-class Job:
-    """Runs one function after another, as the steps of a job."""
-
-    def __init__(self):
-        self.pages, self.written, self.checkpoint, self.runs = {}, 0, None, 0
-
-    def run(self, function, is_last=False, revision=1):
-        self.runs += 1
-        envelope, payload = Envelope("crm", "a", revision, 1, "{}"), Payload(b"{}", None, self.checkpoint)
-        assignment = Assignment(envelope, self.runs, 0, is_last, None, False, False, 9, None, "", payload)
-        outcome = perform(function, assignment, SETUP, self)
-        self.checkpoint = getattr(outcome, "checkpoint", None) or self.checkpoint
-        return outcome
-
-    def put_page(self, number, body):
-        self.pages[number], self.written = body, self.written + 1
-
-    def get_page(self, number):
-        return self.pages.get(number)
-
-    def save_checkpoint(self, checkpoint, pages):
-        self.checkpoint, self.pages = checkpoint, {number: self.pages[number] for number in pages}
+from splitter.jobs.results import MAX_OUTPUT_BYTES
+from tests.support.steps import Job
 
 
 @pytest.fixture
 def job():
     """It has been split into three groups of chunks."""
-    job, result = Job(), splitter.split_text("Word.\n\n" * 3 * stored_split.GROUP, "paragraph")
-    job.run(lambda _: Content(*plain_chunks(result), None, result.document))
-    return job
+    return Job(splitter.split_text("Word.\n\n" * 3 * stored_split.GROUP, "paragraph"))
 
 
 def put(index, value):
@@ -70,8 +39,8 @@ async def later(step):
         (lambda _: math.nan, "internal", False, "output is not JSON"),
         (lambda _: Suspend(object()), "internal", False, "state is not JSON"),
         (put(0, b"bytes"), "internal", False, "chunk.extra is not JSON"),
-        (lambda _: "x" * MAX_VALUE_BYTES, "too_large", False, "output is 524,290 bytes"),
-        (lambda _: Snooze(1, "x" * MAX_VALUE_BYTES), "too_large", False, "state is"),
+        (lambda _: "x" * MAX_OUTPUT_BYTES, "too_large", False, "output is 524,290 bytes"),
+        (lambda _: Snooze(1, "x" * MAX_OUTPUT_BYTES), "too_large", False, "state is"),
         (put(0, "x" * 2**20), "too_large", False, "the result is"),
         (lambda _: Snooze(math.nan), "internal", True, "finite"),
         (lambda _: sys.exit(3), "internal", True, "SystemExit"),

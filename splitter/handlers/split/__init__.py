@@ -5,4 +5,5 @@ from splitter.document.errors import SplitError
 
 def second_split(task_type: str) -> SplitError:
     message = f"then: {task_type} would split a second time. If it is meant to do other work, it lacks its handler"
-    return SplitError("invalid_request", message)
+    hint = ", which SPLITTER_EMBEDDER_URL turns on" if task_type == "embed" else ""
+    return SplitError("invalid_request", message + hint)

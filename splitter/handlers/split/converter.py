@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from splitter.document.errors import SplitError
-from splitter.jobs.errors import ConverterBusyError, UnavailableError
+from splitter.jobs.errors import BusyError, UnavailableError
 from splitter.readers.file import File
 from splitter.sources.address import parse
 
@@ -37,7 +37,7 @@ def request_conversion(
         return
     message = f"the converter answered {transport.describe(status)}"
     if status == 429:
-        raise ConverterBusyError("converter_unavailable", message, wait)
+        raise BusyError("converter_unavailable", message, wait)
     if transport.may_pass(status):
         raise UnavailableError("converter_unavailable", message, wait)
     raise SplitError("converter_failed", message)

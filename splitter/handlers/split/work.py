@@ -13,8 +13,8 @@ from splitter.handlers.checkpoint import in_pages
 from splitter.handlers.running import RunningStep
 from splitter.handlers.split import converter, second_split
 from splitter.handlers.step import Snooze, Suspend
-from splitter.jobs.errors import ConverterBusyError, UnavailableError
-from splitter.jobs.failure import PASSING_CODES, back_off
+from splitter.jobs.errors import BusyError, UnavailableError
+from splitter.jobs.failure import PASSING_CODES
 from splitter.jobs.progress import Stage, percent_of
 from splitter.jobs.results import Content
 from splitter.readers import File, converted
@@ -76,10 +76,10 @@ def _ask_converter(step: RunningStep, file: File, pages: list[int]) -> Suspend |
     except UnavailableError as error:
         if UPLOAD not in step.checkpoint:  # so that the next try need not fetch and read it again
             step.checkpoint.write(UPLOAD, [json.dumps([file.filename, pages]).encode()], in_pages(file.data))
-        if not isinstance(error, ConverterBusyError):
+        if not isinstance(error, BusyError):
             raise
         refusals = step.state or 0
-        return Snooze(back_off(min(refusals, 6) if error.retry_after is None else 0, error.retry_after), refusals + 1)
+        return Snooze(error.wait_s(refusals), refusals + 1)
     step.checkpoint.remove(UPLOAD)
     step.percent = percent_of(Stage.SUSPENDED)
     return Suspend()
