@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
-from pydantic_core.core_schema import ModelSchema
+from pydantic_core.core_schema import ModelSchema, TypedDictSchema
 
 from splitter.broker.topology import CALLBACK, CANCEL, FORGET, ROUTING_KEYS, SUBMIT, Topology
 from splitter.jobs import messages
@@ -42,9 +42,9 @@ MESSAGES = [
 ]
 
 # What the models check in code, where pydantic cannot see it.
-EXACTLY_ONE_OF: dict[type[BaseModel], dict[str, str]] = {
-    messages.Item: {"text": "string", "base64": "string", "url": "string"},
-    messages.Source: {"text": "string", "base64": "string", "url": "string", "folder": "string", "items": "array"},
+EXACTLY_ONE_OF: dict[type, dict[str, str]] = {
+    messages.Item: dict.fromkeys(messages.PLACES, "string"),
+    messages.Source: dict.fromkeys(messages.PLACES, "string") | {"folder": "string", "items": "array"},
     messages.Answer: {"text": "string", "pages": "array", "error": "string"},
 }
 
@@ -60,11 +60,16 @@ class Generator(GenerateJsonSchema):
         if schema["cls"].__module__ == messages.__name__:
             for name in written["properties"].keys() - set(written.get("required", ())):
                 written["properties"][name] = or_null(written["properties"][name])
-        if choices := EXACTLY_ONE_OF.get(schema["cls"]):
-            written["oneOf"] = [
-                {"required": [name], "properties": {name: {"type": kind}}} for name, kind in choices.items()
-            ]
-        return written
+        return written | one_of(schema["cls"])
+
+    def typed_dict_schema(self, schema: TypedDictSchema) -> JsonSchemaValue:
+        return super().typed_dict_schema(schema) | one_of(schema["cls"])
+
+
+def one_of(model: type) -> JsonSchemaValue:
+    choices = EXACTLY_ONE_OF.get(model, {})
+    cases = [{"required": [name], "properties": {name: {"type": kind}}} for name, kind in choices.items()]
+    return {"oneOf": cases} if cases else {}
 
 
 def options_schema() -> JsonSchemaValue:

@@ -11,9 +11,10 @@ from splitter.handlers.running import RunningStep
 from splitter.jobs.batch import MAX_FILES, Entry, encode_pages, job_id_of
 from splitter.jobs.encoding import compact
 from splitter.jobs.fingerprints import fingerprint
-from splitter.jobs.messages import FileSource
+from splitter.jobs.messages import Source
 from splitter.sources import AllowList
 
+_SOURCE_KEYS = list(Source.model_fields)  # in the order that intake stores them
 MAX_COPIED_BYTES = 2**30  # each job has a copy of the batch's inputs, so one message could fill the database
 
 
@@ -45,7 +46,7 @@ def _in_folder(step: RunningStep, url: str) -> tuple[int, Iterator[dict[str, str
 
 def _to_entry(batch_id: str, item: dict[str, Any], asked: bytes) -> Entry:
     """Its fingerprint is that of the same job sent singly, so that such a submit is a repeat."""
-    source = {key: item[key] for key in FileSource.model_fields if item.get(key) is not None}
+    source = {key: item[key] for key in _SOURCE_KEYS if key in item}
     stored = as_sent = compact(source)
     if "url" not in source and "filename" not in source:  # the name may tell the format
         stored = compact(source | {"filename": item["name"]})

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Required, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,7 +14,9 @@ from pydantic import (
     ValidationError,
     field_validator,
     model_validator,
+    with_config,
 )
+from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12
 
 from splitter.jobs.encoding import compact, compact_large
 
@@ -23,6 +25,7 @@ MAX_METADATA_BYTES = 16 * 2**10
 MAX_INPUT_BYTES = 2**20
 MAX_NEXT_STEPS = 8
 MAX_PRIORITY = 9
+PLACES = ("text", "base64", "url")  # where one document may be
 _MAX_FIELDS = 100  # an error for each of a million unknown fields would take gigabytes
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
@@ -55,8 +58,28 @@ class Address(_Message):
     """The sender's name for one version of one document."""
 
 
-class FileSource(_Message):
-    """The keys that say where one file is, and how to read it."""
+Filename = Annotated[str, Field(max_length=1024)]
+Label = Annotated[str, Field(max_length=64)]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9A-Fa-f]{64}$")]
+
+
+# No model, since making 100,000 of those would stop intake for a second.
+@with_config(ConfigDict(strict=True, extra="forbid"))
+class Item(TypedDict, total=False):
+    """One file of a batch: a `name` for its job's id, and the keys of a source that is one document."""
+
+    name: Required[str]
+    text: str | None
+    base64: str | None
+    url: str | None
+    filename: Filename | None
+    format: Label | None
+    encoding: Label | None
+    sha256: Sha256 | None
+
+
+class Source(_Message):
+    """Exactly one of `text`, `base64` and `url` for a document, or of `folder` and `items` for a batch."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -66,37 +89,18 @@ class FileSource(_Message):
     """A file's bytes."""
     url: str | None = None
     """An http, https, s3 or file URL that the service is allowed to read."""
-    filename: Annotated[str, Field(max_length=1024)] | None = None
-    """Its extension helps to tell the format."""
-    format: Annotated[str, Field(max_length=64)] | None = None
-    """The format, for content that has no signature."""
-    encoding: Annotated[str, Field(max_length=64)] | None = None
-    """The encoding of a text file, in place of the detected one."""
-    sha256: Annotated[str, Field(pattern=r"^[0-9A-Fa-f]{64}$")] | None = None
-    """The job fails unless the source's bytes have this hash."""
-
-
-class Item(FileSource):
-    """One file of a batch, with exactly one of `text`, `base64` and `url`."""
-
-    name: str
-    """Its job's id is `<the batch's job_id>/<name>`. For `text` and `base64`, it is also the default `filename`."""
-
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
-        self._require_one_of("text", "base64", "url")
-        if not self.name:  # pydantic's own check of a length would also refuse a lone surrogate
-            raise ValueError("name must not be empty")
-        return self
-
-
-class Source(FileSource):
-    """Exactly one of `text`, `base64` and `url` for a document, or of `folder` and `items` for a batch."""
-
     folder: str | None = None
     """A file or s3 URL. Each file under it becomes a job."""
     items: Annotated[list[Item], Field(fail_fast=True)] | None = None
     """Each becomes a job."""
+    filename: Filename | None = None
+    """Its extension helps to tell the format."""
+    format: Label | None = None
+    """The format, for content that has no signature."""
+    encoding: Label | None = None
+    """The encoding of a text file, in place of the detected one."""
+    sha256: Sha256 | None = None
+    """The job fails unless the source's bytes have this hash."""
 
     @property
     def is_batch(self) -> bool:
@@ -104,18 +108,27 @@ class Source(FileSource):
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
-        self._require_one_of("text", "base64", "url", "folder", "items")
+        self._require_one_of(*PLACES, "folder", "items")
         if self.is_batch and (self.filename or self.sha256):
             raise ValueError("filename and sha256 are for one file, not for a batch")
         return self
 
+    @field_validator("items", mode="before")
+    @classmethod
+    def _few_fields_each(cls, items: object) -> object:
+        if isinstance(items, list) and any(len(item) > _MAX_FIELDS for item in items if isinstance(item, dict)):
+            raise ValueError(f"an item has over {_MAX_FIELDS} fields, most of them unknown")
+        return items
+
     @field_validator("items")
     @classmethod
-    def _names_differ(cls, items: list[Item]) -> list[Item]:
+    def _one_file_a_name(cls, items: list[Item]) -> list[Item]:
         first: dict[str, int] = {}
         for index, item in enumerate(items):
-            if first.setdefault(item.name, index) != index:
-                raise ValueError(f"items {first[item.name]} and {index} have the same name")
+            if not item["name"] or [*map(item.get, PLACES)].count(None) != len(PLACES) - 1:
+                raise ValueError(f"give item {index} a name and exactly one of {', '.join(PLACES)}")
+            if first.setdefault(item["name"], index) != index:
+                raise ValueError(f"items {first[item['name']]} and {index} have the same name")
         return items
 
 
