@@ -1,35 +1,20 @@
 """A batch's statements, in orders that a running service meets only by chance."""
 
 import asyncio
-import math
-from dataclasses import replace
 
 import pytest
 
 from splitter.jobs import states
-from splitter.jobs.batch import PAGE_FILES, Entry, encode_pages
+from splitter.jobs.batch import PAGE_FILES
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import Status
-from splitter.store import batches, cancels, erasure, payloads, transitions, upkeep
+from splitter.store import batches, cancels, erasure, transitions, upkeep
 from splitter.store.operators import interventions, requeue
 from splitter.store.rows import find_row, to_job
 from splitter.store.submissions import Reception
-from tests.support.store import new_job, success
+from tests.support.store import listed_batch, new_job, success
 
 MANY = [f"{n:04}" for n in range(2 * PAGE_FILES + 1)]
-
-
-async def listed(store, names, source=b"{}"):
-    """The batch `b`, as a worker leaves it. One that is stored already must be waiting."""
-    job = new_job("b", priority=9)
-    await store.add(replace(job, spec=replace(job.spec, is_batch=True)))
-    [batch] = await store.claim()
-    assert batch.job_id == "b"
-    for number, page in enumerate(encode_pages((Entry(f"b/{name}", source, source) for name in names), 0)):
-        await payloads.put_page(store, batch, number, page)
-    await batches.open_batch(store, batch, len(names))
-    await transitions.apply(store, [states.suspend(batch, math.inf)])
-    return replace(batch, status=Status.SUSPENDED)
 
 
 async def start_all(store, batch):
@@ -49,7 +34,7 @@ async def counts(store, batch):
 
 
 async def test_two_instances_start_one_batchs_files(store):
-    batch = await listed(store, MANY)
+    batch = await listed_batch(store, MANY)
     started = []
     while await store.count("pages"):
         for ids in await asyncio.gather(*(transitions.start_files(store, batch) for _ in range(4))):
@@ -61,14 +46,14 @@ async def test_two_instances_start_one_batchs_files(store):
 
 @pytest.mark.parametrize("stop", [cancels.cancel, erasure.forget])
 async def test_a_cancel_or_a_forget_races_a_batchs_start(store, stop):
-    batch = await listed(store, MANY)
+    batch = await listed_batch(store, MANY)
     await asyncio.gather(transitions.start_files(store, batch), stop(store, [("crm", "b")]))
     assert await transitions.start_files(store, batch) == []
     assert set((await store.statuses()).values()) <= {"cancelled"}
 
 
 async def test_a_crash_while_a_batch_is_cancelled(store):
-    batch = await start_all(store, await listed(store, MANY))
+    batch = await start_all(store, await listed_batch(store, MANY))
     await transitions.apply(store, [states.cancel(batch)])
     await upkeep.remove_expired(store, 0)
     while looks := await batches.look(store):
@@ -78,12 +63,12 @@ async def test_a_crash_while_a_batch_is_cancelled(store):
 
 
 async def test_a_submit_overtakes_a_batchs_erasure(store):
-    old = await start_all(store, await listed(store, MANY))
+    old = await start_all(store, await listed_batch(store, MANY))
     await erasure.forget(store, [("crm", "b")])
     single, *_ = left = await store.statuses()
     assert len(left) == len(MANY) - PAGE_FILES
     assert await store.add(new_job(single, source=b"{}")) == [Reception.STORED]
-    await listed(store, MANY)
+    await listed_batch(store, MANY)
     assert [look.must_wait for look in await batches.look(store) if look.job] == [True]
     while await erasure.forget_more_of(store, old.id):
         pass
@@ -91,13 +76,13 @@ async def test_a_submit_overtakes_a_batchs_erasure(store):
 
 
 async def test_a_retry_reruns_what_did_not_succeed_and_starts_what_is_new(store):
-    batch = await start_all(store, await listed(store, ["done", "failed", "waiting"]))
+    batch = await start_all(store, await listed_batch(store, ["done", "failed", "waiting"]))
     await end(store, "b/done")
     await end(store, "b/failed", lambda job: states.fail(job, Failure("empty", "no text")))
     await cancels.cancel(store, [("crm", "b")])
     assert await counts(store, batch) == (3, 1, 1, 1)
     await interventions.retry(store, "crm", "b")
-    await start_all(store, await listed(store, ["done", "failed", "new", "waiting"]))
+    await start_all(store, await listed_batch(store, ["done", "failed", "new", "waiting"]))
     rows = await store.sql("select job_id, status, revision from jobs where batch is not null order by job_id")
     assert [tuple(row[1:]) for row in rows] == [("succeeded", 1), ("wait", 2), ("wait", 1), ("wait", 2)]
     assert await cancels.cancel_more_of(store, batch) == []  # by an instance that still takes it for cancelled
@@ -105,15 +90,15 @@ async def test_a_retry_reruns_what_did_not_succeed_and_starts_what_is_new(store)
 
 
 async def test_a_success_with_other_terms_does_not_pass_for_the_files(store):
-    batch = await start_all(store, await listed(store, ["a"]))
+    batch = await start_all(store, await listed_batch(store, ["a"]))
     await end(store, "b/a")
     await end(store, "b", lambda job: states.fail(job, Failure("too_large", "")))
-    await start_all(store, await listed(store, ["a"], source=b"changed"))
+    await start_all(store, await listed_batch(store, ["a"], source=b"changed"))
     assert await counts(store, batch) == (1, 0, 1, 0)
 
 
 async def test_its_jobs_are_kept_until_it_succeeds_and_the_requeue_script_leaves_it(store):
-    batch = await start_all(store, await listed(store, ["a", "b"]))
+    batch = await start_all(store, await listed_batch(store, ["a", "b"]))
     await end(store, "b/a")
     await store.sql("delete from outbox")
     await upkeep.remove_expired(store, 0)

@@ -2,9 +2,10 @@
 
 import pytest
 
+from splitter.jobs.batch import PAGE_FILES
 from splitter.jobs.job import Status
-from splitter.store import leases, outbox, transitions, upkeep
-from tests.support.store import new_job, success
+from splitter.store import batches, cancels, erasure, leases, outbox, transitions, upkeep
+from tests.support.store import listed_batch, new_job, success
 
 ROWS = 10_000
 
@@ -74,3 +75,28 @@ async def test_finding_who_has_due_parts_does_not_read_the_parts(store):
     before = await rows_read(store)
     assert await outbox.find_due_businesses(store) == ["b0", "b1", "b2"]
     assert await rows_read(store) - before < 20
+
+
+@pytest.mark.parametrize("analysed", [False, True])
+async def test_a_batchs_work_is_a_page_at_a_time_however_many_jobs_it_has(store, analysed):
+    async def one_life(job_id, grow):
+        batch = await listed_batch(store, map(str, range(2 * PAGE_FILES)), job_id=job_id)
+        await grow(batch)
+        await store.sql("begin")
+        before = await rows_read(store)
+        await batches.look(store)
+        await transitions.start_files(store, batch)
+        await cancels.cancel(store, [("crm", job_id)])
+        await erasure.forget(store, [("crm", job_id)])
+        read = await rows_read(store) - before
+        await store.sql("commit")
+        return read
+
+    async def grow(batch):
+        await fill(store, businesses=1)
+        await store.sql("update jobs set batch = :id, business = 'crm' where business = 'b0'", id=batch.id)
+        await store.sql("vacuum analyze" if analysed else "vacuum")
+
+    await store.sql("alter table jobs set (autovacuum_enabled = off)")
+    await one_life("small", lambda _: store.sql("select"))
+    assert PAGE_FILES < await one_life("large", grow) < 30 * PAGE_FILES

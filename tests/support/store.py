@@ -1,13 +1,17 @@
 """A migrated database, and short ways to put jobs in it."""
 
+import math
+from dataclasses import replace
+
 import pytest
 from sqlalchemy import text
 
 from splitter.jobs import states
-from splitter.jobs.job import JobSpec, NewJob
+from splitter.jobs.batch import Entry, encode_pages
+from splitter.jobs.job import JobSpec, NewJob, Status
 from splitter.jobs.results import OutboundResult, new_result_id
 from splitter.jobs.tokens import make_token, parse_token
-from splitter.store import schema, submissions, transitions
+from splitter.store import batches, payloads, schema, submissions, transitions
 from splitter.store.database import PatientDatabase
 from splitter.store.transitions import FreeSlots
 
@@ -34,6 +38,19 @@ def token_of(job, kind="split"):
 
 def success(job):
     return states.succeed(job, OutboundResult(new_result_id(), 1, job.job_id.encode()))
+
+
+async def listed_batch(store, names, source=b"{}", job_id="b"):
+    """A batch as a worker leaves it. One that is stored already must be the next to be claimed."""
+    job, entries = new_job(job_id, priority=9), [Entry(f"{job_id}/{name}", source, source) for name in names]
+    await store.add(replace(job, spec=replace(job.spec, is_batch=True)))
+    [batch] = await store.claim()
+    assert batch.job_id == job_id
+    for number, page in enumerate(encode_pages(entries, 0)):
+        await payloads.put_page(store, batch, number, page)
+    await batches.open_batch(store, batch, len(entries))
+    await transitions.apply(store, [states.suspend(batch, math.inf)])
+    return replace(batch, status=Status.SUSPENDED)
 
 
 class Store(PatientDatabase):
