@@ -7,7 +7,7 @@ A new kind of span is a tuple that opens with `start` and `end`, a field of `Doc
 editing, appending and storing then carry it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypedDict
 
@@ -110,11 +110,30 @@ class Picture(NamedTuple):
 
     start: int
     end: int
-    name: str  # by which the format's reader finds it again, such as a part's name
+    name: str  # its key in `Document.images`, such as a part's name
     place: Place | None = None
 
 
-AnySpan = Span | Heading | Table | MergedCell | ListItem | Note | Caption | Unbreakable | Origin | Annotation | Picture
+class Scan(NamedTuple):
+    """A stretch whose text the converter is to give, from a PDF that is made for it. It may be empty."""
+
+    start: int
+    end: int
+    name: str  # its key in `Document.images`
+    place: Place
+    pages: Sequence[int] = ()  # of that PDF, from 1, once it is made
+
+
+class Image(NamedTuple):
+    """What a scan or a picture shows: an image file, or one page of a PDF."""
+
+    data: bytes
+    index_in_pdf: int | None = None
+
+
+AnySpan = (
+    Span | Heading | Table | MergedCell | ListItem | Note | Caption | Unbreakable | Origin | Annotation | Picture | Scan
+)
 
 # Each kind of span, and the field of `Document` that lists it.
 KINDS: dict[type[AnySpan], str] = {
@@ -129,8 +148,9 @@ KINDS: dict[type[AnySpan], str] = {
     Origin: "origins",
     Annotation: "annotations",
     Picture: "pictures",
+    Scan: "scans",
 }
-MAY_BE_EMPTY = (Annotation, Picture)  # a span of another kind goes when its text does
+MAY_BE_EMPTY = (Annotation, Picture, Scan)  # a span of another kind goes when its text does
 
 
 @dataclass(slots=True)
@@ -154,6 +174,9 @@ class Document:
     annotations: list[Annotation] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     captions: list[Caption] = field(default_factory=list)
+    scans: list[Scan] = field(default_factory=list)
+    # For the converter, by a picture's name or a scanned page's number. They are never stored.
+    images: dict[str, Image] = field(default_factory=dict)
 
 
 def spans_of(document: Document) -> Iterator[AnySpan]:

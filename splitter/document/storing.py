@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from splitter.document.model import KINDS, Document
 
-_FIELDS = [field.name for field in fields(Document)]
+_FIELDS = [field.name for field in fields(Document) if field.name != "images"]
 _ALWAYS_STORED = _FIELDS[: _FIELDS.index("warnings") + 1]  # the first release needs these, and can load no others
 
 

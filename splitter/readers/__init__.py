@@ -18,7 +18,8 @@ __all__ = ["Builder", "Document", "File", "decode", "read", "read_string"]
 
 def read(file: File) -> Document:
     """Read a file of any format. A scan or an image is no error: it comes back with `scanned_pages`."""
-    limits.check_source(len(file.data), file.max_bytes)
+    if not file.depth:  # a member is bounded by the budget
+        limits.check_source(len(file.data), file.max_bytes)
     if not file.data:
         raise SplitError("empty", "the file has no bytes: check that it was saved or uploaded in full")
     document = formats.reader(detection.detect(file))(file)

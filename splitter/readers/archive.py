@@ -1,6 +1,7 @@
 """The ZIP archives of XML that DOCX, PPTX, XLSX, ODS, EPUB and OFD files are."""
 
 import io
+import lzma
 import re
 import struct
 import zipfile
@@ -16,12 +17,13 @@ from splitter.readers.file import File
 Ancestors = tuple[Element, ...]
 
 _BLOCK = 2**13  # small enough that the elements of one block die young, which spares the garbage collector
-_ENCRYPTED, _UTF_8_NAME = 0x1, 0x800  # a member's flag bits
+ENCRYPTED, UTF_8_NAME = 0x1, 0x800  # a member's flag bits
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 # What the ZIP and XML libraries raise, and what a missing part or a malformed attribute does.
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    lzma.LZMAError,
     struct.error,
     EOFError,
     OSError,
@@ -55,7 +57,7 @@ class Archive:
 
     def __init__(self, file: File) -> None:
         self._zip = zipfile.ZipFile(io.BytesIO(file.data))
-        self._limit = limits.UNPACK_FACTOR * file.max_bytes
+        self._budget = file.budget or limits.Budget(file.max_bytes)
         self._unpacked = 0
         self._progress = file.progress
         members = self._zip.infolist()
@@ -64,14 +66,18 @@ class Archive:
         self._size = sum(member.file_size for member in members)
         if len(members) > limits.MAX_MEMBERS:
             raise limits.too_large(f"the file holds {len(members):,} parts", limits.MAX_MEMBERS)
-        if self._size > self._limit:
-            raise limits.too_large(f"the file unpacks to {self._size:,} bytes", self._limit)
-        if any(member.flag_bits & _ENCRYPTED for member in members):
+        if self._size > (limit := limits.UNPACK_FACTOR * file.max_bytes):
+            raise limits.too_large(f"the file unpacks to {self._size:,} bytes", limit)
+        if any(member.flag_bits & ENCRYPTED for member in members):
             raise encrypted()
         self._strict = "_rels/.rels" in self and bool(_STRICT_NAMESPACE.search(self.read("_rels/.rels")))
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._members
+
+    def __iter__(self) -> Iterator[str]:
+        """The members' names, in their own case."""
+        return map(_name, self._members.values())
 
     def size(self, name: str) -> int:
         return self._member(name).file_size
@@ -132,8 +138,7 @@ class Archive:
     def _charge(self, name: str) -> None:
         """Count a member as unpacked once more: a small file can name one large part many times."""
         self._unpacked += self.size(name)
-        if self._unpacked > self._limit:
-            raise limits.too_large(f"the file unpacks to at least {self._unpacked:,} bytes", self._limit)
+        self._budget.spend(self.size(name))
 
     def _member(self, name: str) -> zipfile.ZipInfo:
         if name not in self:
@@ -143,7 +148,7 @@ class Archive:
 
 def _name(member: zipfile.ZipInfo) -> str:
     """Info-ZIP and macOS write names in UTF-8 without saying so, and `zipfile` then reads them as code page 437."""
-    if not member.flag_bits & _UTF_8_NAME:
+    if not member.flag_bits & UTF_8_NAME:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()
     return member.filename

@@ -32,14 +32,15 @@ def identify_zip(data: bytes) -> str:
             for prefix, format in _ZIP_PARTS.items():
                 if any(name.startswith(prefix) for name in names):
                     return format
+            return "package"
         if "meta-inf/container.xml" in names:
             return "epub"
         if "ofd.xml" in names or "encryptions.xml" in names:  # the second may be all that is not encrypted
             return "ofd"
-        if "mimetype" in names and not archive.getinfo("mimetype").flag_bits & 1:
+        if "mimetype" in archive.namelist() and not archive.getinfo("mimetype").flag_bits & 1:
             with archive.open("mimetype") as member:
-                return _ZIP_MEDIA_TYPES.get(member.read(100).strip().removesuffix(b"-template"), "archive")
-    return "archive"
+                return _ZIP_MEDIA_TYPES.get(member.read(100).strip().removesuffix(b"-template"), "package")
+    return "zip"
 
 
 def identify_ole(data: bytes) -> str:

@@ -8,7 +8,7 @@ from splitter.document.builder import GAP
 from splitter.document.cleaning import clean
 from splitter.document.editing import Insert, remap
 from splitter.document.errors import SplitError
-from splitter.document.model import Document, Notice, Origin
+from splitter.document.model import Document, Notice, Origin, Scan
 
 _WHOLE_PAGE = [0, 0, 1, 1]
 
@@ -21,6 +21,15 @@ def without_scans(document: Document) -> Document:
         cause = "the file is an image" if document.format == "image" else "the file is a scan with no text in it"
         raise SplitError("needs_ocr", f"{cause}: run OCR on it first, or send it to a service that has a converter")
     return _warned(document, document.scanned_pages)
+
+
+def with_scans(document: Document) -> Document:
+    """Scanned pages become spans, where the reader gave their images."""
+    pages = _page_spans(document)
+    shown = [page for page in document.scanned_pages if str(page) in document.images]
+    scans = [Scan(*pages[page - 1], str(page), {"page": page, "box": _WHOLE_PAGE}) for page in shown]
+    rest = [page for page in document.scanned_pages if str(page) not in document.images]
+    return replace(document, scans=document.scans + scans, scanned_pages=rest)
 
 
 def with_text(document: Document, text: str) -> Document:

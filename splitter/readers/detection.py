@@ -4,29 +4,29 @@ import re
 
 from splitter.document.errors import SplitError
 from splitter.readers import formats, signatures
+from splitter.readers.decoding import decode
 from splitter.readers.file import File
 from splitter.readers.formats import FORMATS
 from splitter.readers.text.languages import LANGUAGES
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
+_WRITTEN = ("html", "eml", "mbox")  # formats of text that have a signature
 
 
 def detect(file: File) -> str:
     """The name of a format, a plug-in, or a kind of file that is refused."""
     found = signatures.identify(file.data)
-    if found in FORMATS and FORMATS[found].binary:
-        return found
-    if found in formats.REFUSED:
-        # A plug-in's format may be built on ZIP or on another container that is refused by itself.
-        labelled = map(formats.named, _labels(file.format, file.filename, file.content_type))
-        return next((name for name in labelled if name and name not in FORMATS), found)
+    if found and found not in _WRITTEN:
+        return _signed(found, file)
     name = _labelled(file.format, file.filename, file.content_type)
-    if found == "html" and not _outranks_markup(name, file.format):
-        return "html"
+    if found and not _outranks(name, found, file.format):
+        return found
     if name == "xls":
         # Web applications export tables as HTML or delimited text under Excel's extension and media type.
         return "html" if _MARKUP.match(file.data) else "csv"
     if _is_binary(name):
+        if name in formats.REPLACEABLE and not file.format and _is_text(file):
+            return "text"  # programs save text as `.doc`, `.rtf` or `.msg`, and Word opens it
         message = f"the file is labelled {name} but does not start as one: it is damaged, or its name is wrong"
         raise SplitError("unreadable", f"{message}. Save or upload it again, or give its real `format`")
     return name or "text"
@@ -44,11 +44,29 @@ def language(format: str | None, filename: str | None, content_type: str | None 
     return next((LANGUAGES[label] for label in _labels(format, filename, content_type) if label in LANGUAGES), None)
 
 
-def _outranks_markup(name: str | None, format: str | None) -> bool:
-    """A page's opening tag is a weak signature: source files have it too, and a sender may want the tags kept."""
+def _signed(found: str, file: File) -> str:
+    labels = _labels(file.format, file.filename, file.content_type)
+    if found == "mhtml":  # a mail with no recipient looks the same
+        return "eml" if "eml" in map(formats.named, labels) else found
+    if found in formats.REFUSED or found in formats.REPLACEABLE:  # a plug-in's format may be built on ZIP or OLE
+        return next(filter(formats.is_plugin, labels), found)
+    return found
+
+
+def _outranks(name: str | None, found: str, format: str | None) -> bool:
+    """Tags and headers are weak signatures: source files have them too, and a sender may want them kept."""
+    if (name, found) == ("mhtml", "eml"):  # a mail that was saved as a web page
+        return True
     if name is None or _is_binary(name):
         return False
-    return bool(format) or name in ("code", "markdown") or name not in FORMATS
+    return bool(format) or name in ("code", "markdown") or formats.is_plugin(name)
+
+
+def _is_text(file: File) -> bool:
+    try:
+        return bool(decode(file)[0].strip())
+    except SplitError:
+        return False
 
 
 def _labelled(format: str | None, filename: str | None, content_type: str | None = None) -> str | None:
@@ -70,4 +88,4 @@ def _label(text: str) -> str:
 
 
 def _is_binary(name: str | None) -> bool:
-    return name in FORMATS and FORMATS[name].binary
+    return name in FORMATS and FORMATS[name].binary and not formats.is_plugin(name)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from splitter.document.limits import Budget
+
 MAX_SOURCE_BYTES = 256 * 2**20
 
 
@@ -22,3 +24,7 @@ class File:
     annotations: bool = False
     tracked_changes: str = "accept"
     ocr: str = "auto"
+    has_converter: bool = False  # one that this job may use
+    # Only for a member of a mail or an archive.
+    depth: int = 0  # how many of those are around it
+    budget: Budget | None = None

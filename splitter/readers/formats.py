@@ -37,35 +37,47 @@ FORMATS = {
     "ods": Format("sheets.ods", "ots application/vnd.oasis.opendocument.spreadsheet", binary=True),
     "epub": Format("web.epub", "application/epub+zip", binary=True),
     "image": Format("image", "png jpg jpeg gif tif tiff bmp webp heic avif image/png image/jpeg", binary=True),
+    "doc": Format("libreoffice", "dot application/msword", binary=True),
+    "rtf": Format("libreoffice", "application/rtf text/rtf", binary=True),
+    "odt": Format("libreoffice", "ott application/vnd.oasis.opendocument.text", binary=True),
+    "ppt": Format("libreoffice", "pps application/vnd.ms-powerpoint", binary=True),
+    "odp": Format("libreoffice", "otp application/vnd.oasis.opendocument.presentation", binary=True),
+    "xlsb": Format("libreoffice", "", binary=True),
+    "eml": Format("mail.eml", "message/rfc822 message/global"),
+    "mbox": Format("mail.mbox", "application/mbox"),
+    "msg": Format("mail.msg", "application/vnd.ms-outlook", binary=True),
+    "zip": Format("zip", "application/zip application/x-zip-compressed", binary=True),
 }
+
+# The first release left these to plug-ins, which therefore still come first.
+REPLACEABLE = {"doc", "rtf", "odt", "ppt", "odp", "xlsb", "ofd", "eml", "mbox", "msg", "zip"}
 
 # Kinds of file that are recognised only to be refused, unless a plug-in reads them.
 REFUSED = {
-    "doc": "a legacy Word document (DOC): save it as DOCX",
-    "ppt": "a legacy PowerPoint presentation (PPT): save it as PPTX",
-    "xlsb": "a binary Excel workbook (XLSB): save it as XLSX",
     "spreadsheetml": "an Excel 2003 XML spreadsheet: save it as XLSX",
-    "rtf": "in Rich Text Format (RTF): save it as DOCX",
-    "odt": "an OpenDocument text (ODT): save it as DOCX",
-    "odp": "an OpenDocument presentation (ODP): save it as PPTX",
-    "msg": "an Outlook message (MSG): save it as HTML or text, and send its attachments one by one",
     "ole": "in a legacy Office format: save it as DOCX, XLSX, PPTX or PDF",
-    "archive": "an archive: unpack it, and send each document by itself",
+    "package": "a document of a kind that Splitter does not read, such as a drawing: save it as PDF",
+    "archive": "an archive of another kind than ZIP: unpack it, and send its documents singly or as a ZIP",
 }
 
 _BY_LABEL = {label: name for name, entry in FORMATS.items() for label in (name, *entry.labels.split())}
 
 
 def named(label: str) -> str | None:
-    """The format with this name, extension or media type. Plug-ins are looked for only if none is built in."""
-    return _BY_LABEL.get(label) or (label if label in plugins.installed() else None)
+    """The format or plug-in with this name, extension or media type."""
+    return label if is_plugin(label) else _BY_LABEL.get(label)
+
+
+def is_plugin(label: str) -> bool:
+    """Plug-ins are looked for only if one could have the label."""
+    return (label not in _BY_LABEL or _BY_LABEL[label] in REPLACEABLE) and label in plugins.installed()
 
 
 @cache
 def reader(name: str) -> Callable[[File], Document]:
-    if name in FORMATS:
-        read: Callable[[File], Document] = importlib.import_module(f"splitter.readers.{FORMATS[name].module}").read
-        return read
-    if name in plugins.installed():
+    if is_plugin(name):
         return plugins.load(name)
-    raise SplitError("unsupported_format", f"the file is {REFUSED[name]}")
+    if name in REFUSED:
+        raise SplitError("unsupported_format", f"the file is {REFUSED[name]}")
+    read: Callable[[File], Document] = importlib.import_module(f"splitter.readers.{FORMATS[name].module}").read
+    return read

@@ -4,6 +4,7 @@ import re
 
 _HEAD = 1024  # PDF viewers take a header anywhere in this many bytes
 _TAIL = 2048
+_MAIL_HEAD = 2**16  # servers put their own headers before the sender's
 
 # Each is long enough that no text starts with it by chance: "BM" alone also starts a CSV of "BMI,height".
 _SIGNATURES = {
@@ -25,10 +26,19 @@ _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF[\s\0]*\Z")
 _HTML = re.compile(
     rb"[\xef\xbb\xbf\xff\xfe\s]*(?:(?><\?xml[^>]*>|<!--.*?-->)\s*)*<(?:!doctype\s+html|html)[\s>]", re.I | re.S
 )
+# A patch from git opens like a mailbox, but always with the same date.
+_HEADERS = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?P<mailbox>From (?!\w+ Mon Sep 17 00:00:00 2001)\S+ .*\d\d:\d\d.*\n)?"
+    rb"(?:[\w.-]++:.*\n(?:[ \t].*\n)*+)++"
+)
+_SENT = re.compile(rb"^(?:from:.*@|to:|received:)", re.I | re.M)  # unlike a saved web page
+_BY_A_PROGRAM = re.compile(rb"^(?:mime-version|message-id|received|content-transfer-encoding):", re.I | re.M)
 
 
 def identify(data: bytes) -> str | None:
     """The name of a format or of a refused kind; None if the content has no signature."""
+    if mail := _identify_mail(data[:_MAIL_HEAD]):
+        return mail
     head = data[:_HEAD]
     if match := _SIGNATURE.match(head):
         if match.lastgroup in ("zip", "ole"):
@@ -39,3 +49,13 @@ def identify(data: bytes) -> str | None:
     if _LATE_PDF.search(head) and _PDF_END.search(data[-_TAIL:]):
         return "pdf"
     return "html" if _HTML.match(head.replace(b"\0", b"")) else None  # without its NULs, UTF-16 markup is ASCII
+
+
+def _identify_mail(head: bytes) -> str | None:
+    """A letter that someone typed, with only such lines as `From:` and `Subject:`, is text."""
+    headers = _HEADERS.match(head)
+    if not headers or not _SENT.search(headers[0]):
+        return None
+    if headers["mailbox"]:
+        return "mbox"
+    return "eml" if _BY_A_PROGRAM.search(headers[0]) else None

@@ -1,0 +1,132 @@
+"""Mail as it is sent, in MIME."""
+
+import codecs
+import email
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from email import errors
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from email.utils import unquote
+
+from splitter.document import limits
+from splitter.document.builder import one_line
+from splitter.document.errors import SplitError
+from splitter.document.model import Document, Notice
+from splitter.readers.archive import encrypted
+from splitter.readers.file import File
+from splitter.readers.mail import layout, text
+from splitter.readers.members import stored
+
+_BODIES = ("text/plain", "text/html")
+_SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature|application/applefile")
+_ENCODED_WORDS = re.compile(r"(=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*)", re.IGNORECASE)
+_SOFT_BREAK = re.compile(r"(?<!^--) \n(?!\n|>|\Z)", re.MULTILINE)
+_CUT_OFF = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
+
+
+class _Part(Message):
+    def get_content_maintype(self) -> str:
+        """The parser then leaves an attached mail as bytes, which are read like any other attachment."""
+        return "application" if (main := super().get_content_maintype()) == "message" else main
+
+
+class _RawHeaders(Compat32):
+    """The newer policy is several times slower, and replaces the GBK characters in a header labelled gb2312."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value
+
+
+def read(file: File) -> Document:
+    return layout.document(parse(file.data, file.encoding), "eml", file)
+
+
+def parse(data: bytes, encoding: str | None = None) -> layout.Mail:
+    try:
+        message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), _Part, policy=_RawHeaders())
+        mail = _Reader(message, encoding).mail
+    except RecursionError:
+        raise limits.too_deep() from None
+    if any(isinstance(defect, _CUT_OFF) for part in message.walk() for defect in part.defects):
+        warning = Notice(code="content_left_out", message="the mail is cut off before its end")
+        mail.body.append(Document("", "text", warnings=[warning]))
+    return mail
+
+
+class _Reader:
+    def __init__(self, message: Message, encoding: str | None) -> None:
+        self._encoding = encoding
+        # Headers in raw bytes have no label, and are in the body's encoding.
+        self._charset = encoding or next(filter(None, message.get_charsets()), None)
+        headers = {name: self._header(", ".join(message.get_all(name, []))) for name in layout.HEADERS}
+        self.mail = layout.Mail(self._header(message.get("Subject", "")), headers)
+        self.mail.body += self._walk(message)
+
+    def _walk(self, part: Message, is_related: bool = False) -> Iterator[Document]:
+        """The bodies in a part. What else it holds is added to the mail."""
+        kind = part.get_content_type()
+        if kind == "multipart/encrypted" or part.get_param("smime-type") == "enveloped-data":
+            raise encrypted()
+        if part.is_multipart():
+            children = [child for child in part.get_payload() if isinstance(child, Message)]
+            bodies = [[*self._walk(child, kind == "multipart/related")] for child in children]
+            if kind == "multipart/alternative":  # the last is the richest
+                bodies = [body for body in bodies if any(each.text.strip() for each in body)][-1:]
+            yield from (each for body in bodies for each in body)
+        elif kind.startswith("multipart/"):
+            raise SplitError("unreadable", "the mail is cut off, or its parts have no boundary: export it again")
+        elif kind in _BODIES and not self._name(part) and part.get_content_disposition() != "attachment":
+            yield self._body(part)
+        elif not _SIGNATURE.fullmatch(kind):
+            self._attach(part, is_related)
+
+    def _body(self, part: Message) -> Document:
+        is_encoded = part.get("Content-Transfer-Encoding", "").strip().lower() in ("base64", "quoted-printable")
+        label = part.get_content_charset()
+        charset = (label or self._encoding) if is_encoded else (self._encoding or label)
+        body = text.body(_content(part), charset, is_html=part.get_content_subtype() == "html")
+        if part.get_content_subtype() == "plain" and str(part.get_param("format")).lower() == "flowed":
+            body.text = _SOFT_BREAK.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", body.text)
+        return body
+
+    def _attach(self, part: Message, is_related: bool) -> None:
+        name = self._name(part) or f"attachment {len(self.mail.attachments) + len(self.mail.pictures) + 1}"
+        is_shown = is_related or ("Content-ID" in part and part.get_content_disposition() != "attachment")
+        if is_shown and part.get_content_maintype() == "image":
+            self.mail.pictures.append((name, _content(part)))
+        else:
+            self.mail.attachments.append(
+                stored(name, _content(part), part.get("Content-Type", part.get_content_type()))
+            )
+
+    def _name(self, part: Message) -> str:
+        name = part.get_param("filename", header="Content-Disposition") or part.get_param("name") or ""
+        if isinstance(name, str):
+            return one_line(self._header(name))
+        charset, _, value = name
+        return one_line(text.header(unquote(value).encode("latin-1", "surrogateescape"), charset or self._charset))
+
+    def _header(self, value: str) -> str:
+        pieces = _ENCODED_WORDS.split(re.sub(r"\r?\n[ \t]*", " ", value))
+        return "".join(self._words(piece) if index % 2 else self._raw(piece) for index, piece in enumerate(pieces))
+
+    def _words(self, encoded: str) -> str:
+        """A character may be divided between two words, so those of one charset are decoded together."""
+        with suppress(errors.HeaderParseError, UnicodeError):
+            return "".join(text.header(data, charset) for data, charset in decode_header(encoded))
+        return self._raw(encoded)
+
+    def _raw(self, value: str) -> str:
+        data = value.encode("ascii", "surrogateescape")
+        try:
+            return text.header(data, self._charset) if b"\x1b" in data else data.decode()
+        except UnicodeError:
+            return text.header(data, self._charset)
+
+
+def _content(part: Message) -> bytes:
+    content = part.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""

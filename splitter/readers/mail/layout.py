@@ -1,0 +1,48 @@
+"""A mail as a document: its subject as a heading, a few headers, its body, and its attachments."""
+
+from dataclasses import dataclass, field, replace
+
+from splitter.document.builder import Builder, one_line
+from splitter.document.model import Document, Origin
+from splitter.readers import icons
+from splitter.readers.file import File
+from splitter.readers.members import Bundle, Member, stored
+
+HEADERS = ("From", "To", "Cc", "Bcc", "Date")
+_NO_SUBJECT = "(no subject)"
+
+
+@dataclass
+class Mail:
+    subject: str
+    headers: dict[str, str]  # by the names in `HEADERS`
+    body: list[Document] = field(default_factory=list)  # some programs divide it around their attachments
+    attachments: list[Member] = field(default_factory=list)
+    pictures: list[tuple[str, bytes]] = field(default_factory=list)  # that the body shows, with their names
+
+
+def document(mail: Mail, format: str, file: File) -> Document:
+    bundle = Bundle(format, file)
+    letter = _letter(mail)
+    if file.locations:
+        letter.origins = [Origin(0, len(letter.text), {"file": None})]
+    bundle.add(letter)
+    pictures = [stored(name, data) for name, data in mail.pictures if not icons.is_icon(data)]
+    if pictures and not (file.ocr == "pictures" and file.has_converter):
+        message = f"pictures in the body were left out ({len(pictures)}): a converter reads them if `ocr` is `pictures`"
+        bundle.warn("content_left_out", message)
+        pictures = []
+    bundle.add_members(pictures + mail.attachments, level=2)
+    whole = bundle.build()
+    whole.encoding = next((part.encoding for part in mail.body), None)
+    return whole
+
+
+def _letter(mail: Mail) -> Document:
+    builder = Builder("mail")
+    lines = [f"{name}: {value}" for name in HEADERS if (value := one_line(mail.headers.get(name, "")))]
+    builder.heading(one_line(mail.subject) or (_NO_SUBJECT if lines else ""), 1)
+    builder.paragraph("\n".join(lines))
+    for part in mail.body:
+        builder.append(replace(part, headings=[each._replace(level=each.level + 1) for each in part.headings]))
+    return replace(builder.build(), warnings=[warning for part in mail.body for warning in part.warnings])
