@@ -36,7 +36,7 @@ def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str 
     _check_names(format=format)
     if not isinstance(text, str):
         raise SplitError("invalid_request", f"`text` must be a str, not {type(text).__name__}; split_file reads files")
-    document = readers.read_string(text, format, locations="locations" in reader_options(plan))
+    document = readers.read_string(text, format, **reader_options(plan))
     return engine.split(without_scans(document), plan)
 
 

@@ -10,7 +10,18 @@ from typing import Any
 
 from splitter.document.cleaning import storable
 from splitter.document.errors import SplitError
-from splitter.document.model import KINDS, MAY_BE_EMPTY, AnySpan, Document, Table, respanned, shifted, spans_of
+from splitter.document.model import (
+    KINDS,
+    MAY_BE_EMPTY,
+    Annotation,
+    AnySpan,
+    Document,
+    Note,
+    Table,
+    respanned,
+    shifted,
+    spans_of,
+)
 
 Edit = tuple[int, int, str]  # start, end, replacement
 Insert = tuple[int, int, Document]  # an edit whose replacement brings spans of its own
@@ -20,7 +31,7 @@ def remap(document: Document, edits: Iterable[Edit | Insert]) -> Document:
     """The document after the edits, which run from left to right.
 
     A span stretches or shrinks with the text that is edited inside it. An inserted document belongs to no old span, so
-    a span that it cuts into is dropped.
+    a span that it cuts into is dropped, unless that is a note or an annotation.
     """
     edited = EditedText(document.text, edits)
     lists: dict[str, Any] = {name: [] for name in KINDS.values()}
@@ -92,7 +103,8 @@ class EditedText:
     def _start(self, old: AnySpan) -> int | None:
         """Past any documents inserted right before the span. None if one cuts into it."""
         following = bisect_right(self._inserts, old.start, key=itemgetter(1))
-        if following < len(self._inserts) and self._inserts[following][0] < old.end:
+        is_cut = following < len(self._inserts) and self._inserts[following][0] < old.end
+        if is_cut and not isinstance(old, Annotation | Note):
             return None
         if following and self._inserts[following - 1][1] == old.start:
             return self._inserts[following - 1][2]

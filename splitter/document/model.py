@@ -121,6 +121,7 @@ class Scan(NamedTuple):
     end: int
     name: str  # its key in `Document.images`
     place: Place
+    level: int = 0  # of the heading that its own headings go under
     pages: Sequence[int] = ()  # of that PDF, from 1, once it is made
 
 

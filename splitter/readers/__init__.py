@@ -1,6 +1,7 @@
 """Turn a source into a `Document`. Each format has a module, which is imported when it is first needed."""
 
 import hashlib
+from typing import Any
 
 from splitter.document import limits
 from splitter.document.builder import Builder
@@ -33,10 +34,12 @@ def read_string(
     max_bytes: int = MAX_SOURCE_BYTES,
     *,
     locations: bool = False,
+    **options: Any,
 ) -> Document:
     """Read a string, as plain text unless `format` or `filename` says otherwise.
 
-    Text, Markdown and code keep every offset, so that a caller can index its own string with them.
+    Text, Markdown and code keep every offset, so that a caller can index its own string with them. `options` are
+    further fields of a `File`.
     """
     try:
         data, text = text.encode(), text.replace("\0", " ")
@@ -53,7 +56,7 @@ def read_string(
     elif name == "code":
         document = Document(text, "code", language=detection.language(format, filename))
     else:
-        file = File(data, filename, format, encoding="utf-8", max_bytes=max_bytes, locations=locations)
+        file = File(data, filename, format, encoding="utf-8", max_bytes=max_bytes, locations=locations, **options)
         document = formats.reader(name)(file)
         document.encoding = None
     return _finished(document, data, locations)

@@ -1,5 +1,6 @@
-"""Settle a document's scanned pages: put a converter's answer in their place, or go on without them."""
+"""Settle a document's scans: put a converter's answer in their place, or go on without them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -27,13 +28,15 @@ def with_scans(document: Document) -> Document:
     """Scanned pages become spans, where the reader gave their images."""
     pages = _page_spans(document)
     shown = [page for page in document.scanned_pages if str(page) in document.images]
-    scans = [Scan(*pages[page - 1], str(page), {"page": page, "box": _WHOLE_PAGE}) for page in shown]
+    scans = [_scan(page, *pages[page - 1]) for page in shown]
     rest = [page for page in document.scanned_pages if str(page) not in document.images]
     return replace(document, scans=document.scans + scans, scanned_pages=rest)
 
 
 def with_text(document: Document, text: str) -> Document:
-    """`text` stands for the whole file, so where its pages start is no longer known."""
+    """`text` stands for all that was sent. If that was the file itself, where its pages start is no longer known."""
+    if document.scans:
+        return _filled(document, [(document.scans[0], text)])
     whole = _parse(text)
     place = {"page": 1, "box": _WHOLE_PAGE} if len(_page_spans(document)) == 1 else {"page": None, "box": None}
     origins = [Origin(0, len(whole.text), place)]
@@ -41,42 +44,63 @@ def with_text(document: Document, text: str) -> Document:
 
 
 def with_pages(document: Document, pages: list[str]) -> Document:
-    """Entry N stands for page N, unless that page has text of its own. A scan with no entry gets a warning."""
+    """Entry N stands for page N of what was sent, unless that has text of its own. A scan with none gets a warning."""
+    if document.scans:
+        return _with_album(document, pages)
     if document.format == "image":  # a TIFF may hold many pages
         document = replace(document, page_starts=[0] * max(len(pages), 1))
-    entries = enumerate(zip(pages, _has_own_text(document), strict=False))
-    answers = {index: _page(text, index + 1) for index, (text, has_own) in entries if text.strip() and not has_own}
+    entries = enumerate(zip(pages, _page_spans(document), _has_own_text(document), strict=False), 1)
+    answers = [(_scan(page, *span), text) for page, (text, span, has_own) in entries if not has_own]
+    return _warned(_filled(document, answers), [page for page in document.scanned_pages if page > len(pages)])
 
-    spans = _page_spans(document)
-    lengths = [end - start for start, end in spans]
-    inserts: list[Insert] = []
-    for index, (start, end, inserted) in _inserts(document.text, spans, answers):
-        inserts.append((start, end, inserted))
-        lengths[index] += len(inserted.text) - (end - start)
-    result = remap(document, inserts)
+
+def _with_album(document: Document, pages: list[str]) -> Document:
+    answers = [
+        (scan._replace(place={**scan.place, "page": frame}) if len(scan.pages) > 1 else scan, pages[page - 1])
+        for scan in document.scans
+        for frame, page in enumerate(scan.pages, 1)
+        if page <= len(pages)
+    ]
+    result = _filled(document, answers)
+    if missing := [scan for scan in document.scans if scan.pages[-1] > len(pages)]:
+        message = f"the last scans or pictures were left out ({len(missing):,}), as the converter's answer lacks them"
+        result.warnings = [*result.warnings, Notice(code="needs_ocr", message=message)]
+    return result
+
+
+def _filled(document: Document, answers: list[tuple[Scan, str]]) -> Document:
+    inserts = list(_inserts(document.text, answers))
+    result = remap(replace(document, scans=[]), [insert for _, insert in inserts])
     result.text = result.text.removesuffix(GAP)
-    # Pages with no text share one offset, so only their lengths can tell which of them an answer belongs to.
-    result.page_starts = [min(start, len(result.text)) for start in accumulate(lengths[:-1], initial=0)]
-    return _warned(result, [page for page in document.scanned_pages if page > len(pages)])
+    if document.page_starts:
+        # Pages with no text share one offset, so only an answer's page can tell which of them it moves.
+        keys = [(start, page) for page, (start, _, _) in inserts]
+        growth = [*accumulate((len(new.text) - (end - start) for _, (start, end, new) in inserts), initial=0)]
+        moved = (start + growth[bisect_left(keys, (start, page))] for page, start in enumerate(document.page_starts, 1))
+        result.page_starts = [min(start, len(result.text)) for start in moved]
+    return result
 
 
-def _inserts(text: str, pages: list[tuple[int, int]], answers: dict[int, Document]) -> Iterator[tuple[int, Insert]]:
-    """Each answer and the blank line that it needs before it, with the index of the page that each adds to."""
-    unclosed = None  # the latest page with any text, unless that is an answer, which ends in a blank line
-    for index, (start, end) in enumerate(pages):
-        if index in answers:
-            if unclosed is not None:
-                line_ends = len(tail := text[max(start - len(GAP), 0) : start]) - len(tail.rstrip("\n"))
-                yield unclosed, (start, start, Document(GAP[line_ends:], "text"))
-            yield index, (start, end, answers[index])
-            unclosed = None
-        elif end > start:
-            unclosed = index
+def _inserts(text: str, answers: list[tuple[Scan, str]]) -> Iterator[tuple[int, Insert]]:
+    """Each answer, with its page. It ends in a blank line, and any that it needs before it belongs to no new page."""
+    done = 0
+    for scan, answer in answers:
+        if not answer.strip():
+            continue
+        if scan.start > done:
+            tail = text[max(scan.start - len(GAP), 0) : scan.start]
+            yield 0, (scan.start, scan.start, Document(GAP[len(tail) - len(tail.rstrip("\n")) :], "text"))
+        yield scan.place.get("page") or 0, (scan.start, done := scan.end, _answer(answer, scan))
 
 
-def _page(answer: str, number: int) -> Document:
-    page, place = _parse(answer.rstrip()), {"page": number, "box": _WHOLE_PAGE}
-    return replace(page, text=page.text + GAP, origins=[Origin(0, len(page.text), place)])
+def _answer(text: str, scan: Scan) -> Document:
+    parsed = _parse(text.rstrip())
+    headings = [heading._replace(level=heading.level + scan.level) for heading in parsed.headings]
+    return replace(parsed, text=parsed.text + GAP, headings=headings, origins=[Origin(0, len(parsed.text), scan.place)])
+
+
+def _scan(page: int, start: int, end: int) -> Scan:
+    return Scan(start, end, str(page), {"page": page, "box": _WHOLE_PAGE})
 
 
 def _parse(text: str) -> Document:

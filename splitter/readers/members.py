@@ -10,7 +10,7 @@ from splitter.document.builder import Builder, one_line
 from splitter.document.errors import SplitError
 from splitter.document.limits import Budget
 from splitter.document.model import Document, Image, Notice, Origin, Place
-from splitter.readers import converted
+from splitter.readers import converted, pictures
 from splitter.readers.file import File
 
 MAX_WARNINGS = 100  # every part of a result repeats them
@@ -45,6 +45,7 @@ class Bundle:
         self._count += 1
         inner = _namespaced(document, f"{self._count}/")
         inner.headings = [heading._replace(level=heading.level + level) for heading in inner.headings]
+        inner.scans = [scan._replace(level=scan.level + level) for scan in inner.scans]
         if place:
             _locate(inner, place, self._file.locations)
         self._builder.append(inner)
@@ -80,6 +81,8 @@ class Bundle:
             self._budget.check()  # that error is the whole file's
             self._first_error = self._first_error or SplitError(error.code, _named(member.name, error.message))
             self.warn("content_left_out", f"left out, because {error.message}", member.name)
+            if error.code == "needs_ocr":
+                self.warn("needs_ocr", "all its pages were left out, as only OCR can read them", member.name)
             return None
         finally:
             progress(1)
@@ -101,11 +104,22 @@ class Bundle:
 
 def _settled(document: Document, file: File) -> Document:
     """A member has no pages in the whole, so its scanned ones become spans, or are given up."""
-    document = converted.with_scans(document) if file.has_converter else document
-    document = converted.without_scans(document)
-    if not (document.scans or document.pictures or document.text.strip()):
-        raise SplitError("empty", "the document has no text")
+    if file.has_converter:
+        if document.format == "image":
+            _check_image(document.images["1"].data)
+        document = converted.without_scans(converted.with_scans(document))
+    else:
+        document = replace(converted.without_scans(document), images={})
+    if not (document.images or document.text.strip()):
+        raise SplitError("empty", f"the document has no text{', only pictures' if document.pictures else ''}")
     return document
+
+
+def _check_image(data: bytes) -> None:
+    if not pictures.opened(data):
+        raise SplitError("unreadable", "the image is damaged, or of a rare kind: save it as PNG or JPEG")
+    if pictures.is_icon(data):
+        raise SplitError("empty", "the image is too small to hold text")
 
 
 def _namespaced(document: Document, prefix: str) -> Document:
@@ -128,7 +142,9 @@ def _locate(document: Document, outer: Place, wants_origins: bool) -> None:
             made[id(place)] = {**own, **outer, "file": "/".join(filter(None, [outer["file"], own.get("file")])) or None}
         return made[id(place)]
 
-    origins = (document.origins or [Origin(0, len(document.text.rstrip()), {})]) if wants_origins else []
+    origins = document.origins if wants_origins else []
+    if wants_origins and not (origins or document.scans):  # its format has no places, but it has a name
+        origins = [Origin(0, len(document.text.rstrip()), {})]
     document.origins, document.pictures, document.scans = (
         [Origin(start, end, inside(place), box) for start, end, place, box in origins],
         [picture._replace(place=inside(picture.place)) for picture in document.pictures],

@@ -1,6 +1,7 @@
 """ZIP archives of documents. Nothing is unpacked to disk."""
 
 import io
+import re
 import stat
 import struct
 import zipfile
@@ -19,6 +20,7 @@ from splitter.readers.members import Bundle, Member
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _CODE_PAGES = ["gb18030", "big5hkscs", "cp932", "cp949", "cp850", "cp866"]  # in which Windows writes names
 _HIDDEN = ("__macosx", "thumbs.db", "desktop.ini")
+_RARE = re.compile("[\x80-\x9f\xbc-\xbe\u0180-\u02ff\u0500-\u058f]")  # controls, fractions, phonetic signs
 _UNICODE_PATH = b"up"  # the tag of an extra field
 
 
@@ -71,13 +73,10 @@ def _unicode_name(entry: zipfile.ZipInfo) -> str | None:
 
 
 def _code_page(names: bytes) -> str:
+    """Short GBK names can be valid UTF-8, but then give rare characters, all of two bytes: 目录 reads as Ŀ¼."""
     with suppress(UnicodeError):
-        # Short GBK names can be valid UTF-8, as 目录 is, but then give only characters of two bytes.
-        if names.isascii() or max(names.decode()) >= "\u0800":
+        if not _RARE.search(text := names.decode()) or max(text) >= "\u0800":
             return "utf-8"
     import chardet
 
-    return (
-        chardet.detect(names, include_encodings=["utf-8", *_CODE_PAGES], no_match_encoding="cp850")["encoding"]
-        or "cp850"
-    )
+    return chardet.detect(names, include_encodings=_CODE_PAGES, no_match_encoding="cp850")["encoding"] or "cp850"

@@ -2,7 +2,7 @@
 
 from splitter.document.blocks import MergedDown, Passage
 from splitter.document.builder import Builder
-from splitter.document.model import KINDS, Annotation, Caption, ListItem, Note, Picture, Unbreakable, spans_of
+from splitter.document.model import KINDS, Annotation, Caption, ListItem, Note, Picture, Scan, Unbreakable, spans_of
 
 
 def every_kind():
@@ -12,7 +12,7 @@ def every_kind():
     builder.paragraph(Passage("1. Hens lay", [ListItem(0, 11, 1, "a"), Annotation(3, 7, "comment", "Which?", "Law")]))
     builder.page()
     builder.paragraph(Passage("Note a+b", [Note(0, 8), Caption(0, 4), Unbreakable(5, 8), Picture(8, 8, "hen.png")]))
-    builder.code("x = 1")
+    builder.code(Passage("x = 1", [Scan(5, 5, "1", {"page": 2}, 0, [1])]))
     builder.table([["kind", "n"], ["hen", "1"], ["", "2"]], merged=[MergedDown(1, 2, "hen")])
     document = builder.build()
     assert {type(span) for span in spans_of(document)} == set(KINDS), "a new kind of span belongs in this sample"

@@ -22,9 +22,9 @@ def test_an_edit_moves_every_kind_of_span_and_the_pages():
     assert new.text[new.tables[0].body :].startswith("| hen |")
 
 
-def test_only_annotations_and_pictures_outlive_their_text():
+def test_only_annotations_pictures_and_scans_outlive_their_text():
     old = every_kind()
-    assert [span[:2] for span in spans_of(remap(old, [(0, len(old.text), "")]))] == [(0, 0), (0, 0)]
+    assert [span[:2] for span in spans_of(remap(old, [(0, len(old.text), "")]))] == [(0, 0)] * 3
 
 
 def test_an_inserted_document_brings_its_spans_and_joins_none():

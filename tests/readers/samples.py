@@ -5,10 +5,12 @@ import zipfile
 
 import openpyxl
 import pytest
-import xlwt.CompoundDoc
+import xlwt
+from PIL import Image
 
 from splitter.document.errors import SplitError
 from splitter.readers import File, read
+from tests.readers.ole import ole
 
 BASE = "http://schemas.openxmlformats.org"
 NAMESPACES = (
@@ -177,11 +179,9 @@ def ods(members=None, **sheets):
 
 
 def compound_file(stream_name, content=b""):
-    """An OLE file with one stream. xlwt always calls it Workbook, so its directory entry is renamed."""
-    buffer = io.BytesIO()
-    xlwt.CompoundDoc.XlsDoc().save(buffer, content)
+    return ole({stream_name: content})
 
-    def entry(name):
-        return name.encode("utf-16-le").ljust(64, b"\0") + (2 * len(name) + 2).to_bytes(2, "little")
 
-    return buffer.getvalue().replace(entry("Workbook"), entry(stream_name))
+def png(width, height, colour="grey"):
+    Image.new("RGB", (width, height), colour).save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()

@@ -99,12 +99,8 @@ def test_an_image_is_a_scanned_page(data):
 @pytest.mark.parametrize(
     ("make", "code", "advice"),
     [
-        (lambda: compound_file("WordDocument"), "unsupported_format", "save it as DOCX"),
-        (lambda: compound_file("PowerPoint Document"), "unsupported_format", "save it as PPTX"),
         (lambda: compound_file("EncryptedPackage"), "encrypted", "password"),
-        (lambda: rb"{\rtf1 Hello}", "unsupported_format", "RTF"),
-        (lambda: zipped({"mimetype": "application/vnd.oasis.opendocument.text"}), "unsupported_format", "ODT"),
-        (lambda: zipped({"word/a.docx": "x"}), "unsupported_format", "unpack it"),
+        (lambda: zipped({"[Content_Types].xml": "", "visio/a.xml": ""}), "unsupported_format", "save it as PDF"),
         (lambda: gzip.compress(b"Hello"), "unsupported_format", "unpack it"),
         (tar, "unsupported_format", "unpack it"),
         (lambda: random.Random(1).randbytes(4000), "unsupported_format", "binary data"),
@@ -116,6 +112,12 @@ def test_what_cannot_be_read_is_named(make, code, advice):
     error = refusal(make(), "upload.txt")
     assert error.code == code
     assert advice in error.message
+
+
+@pytest.mark.parametrize("name", ["a.doc", "a.rtf", "a.msg"])
+def test_text_under_an_old_formats_name_is_text_and_other_bytes_are_damage(name):
+    assert document("Hello", name).format == "text"
+    assert refusal(random.Random(1).randbytes(4000), name).code == "unreadable"
 
 
 def test_wrong_labels_are_named():

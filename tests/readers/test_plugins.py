@@ -3,7 +3,7 @@ import base64
 import pytest
 
 from splitter.readers import formats, plugins
-from tests.readers.samples import document, outline, refusal, zipped
+from tests.readers.samples import compound_file, document, outline, refusal, zipped
 
 PLUGIN = """
 from splitter.readers import Builder, decode
@@ -26,6 +26,9 @@ ENTRY_POINTS = """
 memo = memo_reader:read
 bundle = memo_reader:size
 txt = memo_reader:size
+rtf = memo_reader:size
+eml = memo_reader:size
+wps = memo_reader:size
 broken = no_such_module:read
 """
 
@@ -39,6 +42,7 @@ def installed(tmp_path, monkeypatch):
     (folder / "memo_reader.py").write_text(PLUGIN)
     monkeypatch.syspath_prepend(folder)
     plugins.installed.cache_clear()
+    formats.reader.cache_clear()
     yield folder
     plugins.installed.cache_clear()
     formats.reader.cache_clear()
@@ -55,6 +59,14 @@ def test_a_plug_in_may_read_an_archive_but_no_built_in_format():
     data = zipped({"a": "b"})
     assert document(data, "a.bundle").text == str(len(data))
     assert document("Hello", "a.txt").text == "Hello"
+
+
+@pytest.mark.parametrize(
+    ("data", "name"), [(rb"{\rtf1 Hens}", "a.txt"), (b"Hens", "a.eml"), (compound_file("WordDocument"), "a.wps")]
+)
+def test_a_plug_in_comes_before_the_readers_of_mail_and_old_office_files(data, name):
+    assert document(data, name).text == str(len(data))
+    assert document(zipped({name: data})).text == f"{name}\n\n{len(data)}"
 
 
 def test_a_plug_in_that_does_not_load_is_named():

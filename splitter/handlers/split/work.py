@@ -17,7 +17,7 @@ from splitter.jobs.errors import BusyError, UnavailableError
 from splitter.jobs.failure import PASSING_CODES
 from splitter.jobs.progress import Stage, percent_of
 from splitter.jobs.results import Content
-from splitter.readers import File, converted
+from splitter.readers import File, album, converted
 from splitter.splitting import engine
 from splitter.splitting.result import optional_lists, plain_chunks
 from splitter.splitting.rules.plan import Plan, reader_options
@@ -46,21 +46,28 @@ def _split(step: RunningStep, plan: Plan) -> Content | Suspend | Snooze:
     if UPLOAD in step.checkpoint and step.setup.config:
         return _ask_converter(step, *_load_upload(step))
     document, file = _read(step, plan)
-    if file and document.scanned_pages and file.ocr != "off" and step.setup.config:
-        step.checkpoint.write(DOCUMENT, in_pages(storing.dump(document)))
-        step.checkpoint.save()  # the answer may come at once, and end this run
-        return _ask_converter(step, file, document.scanned_pages)
+    if _has_converter(step, plan):
+        document, file, pages = album.for_converter(document, file)
+        if file and pages:
+            step.checkpoint.write(DOCUMENT, in_pages(storing.dump(document)))
+            step.checkpoint.save()  # the answer may come at once, and end this run
+            return _ask_converter(step, file, pages)
     del file  # its bytes would stay in memory all through the split
     return _cut(step, plan, converted.without_scans(document))
 
 
+def _has_converter(step: RunningStep, plan: Plan) -> bool:
+    return bool(step.setup.config) and reader_options(plan).get("ocr") != "off"
+
+
 def _read(step: RunningStep, plan: Plan) -> tuple[Document, File | None]:
     source, options = step.sent_source(), reader_options(plan)
+    options["has_converter"] = _has_converter(step, plan)
     if "text" in source:
         _report(step, Stage.READING)
         sources.check_text(source)
         said = source["text"], source.get("format"), source.get("filename")
-        return readers.read_string(*said, step.setup.max_source_bytes, locations="locations" in options), None
+        return readers.read_string(*said, step.setup.max_source_bytes, **options), None
     if "url" in source:
         _report(step, Stage.FETCHING)
     options["progress"] = partial(_report, step, Stage.READING)
@@ -95,7 +102,7 @@ def _with_answer(step: RunningStep, plan: Plan, answer: dict[str, Any]) -> Docum
     if "error" in answer:
         raise SplitError("converter_failed", f"the converter could not read the file: {answer['error']}")
     stored = b"".join(step.checkpoint.read(DOCUMENT)) or step.checkpoint.read_first_release_document()
-    document = storing.load(stored) if stored else _read(step, plan)[0]
+    document = storing.load(stored) if stored else album.for_converter(*_read(step, plan))[0]
     if "text" in answer:
         return converted.with_text(document, answer["text"])
     return converted.with_pages(document, answer["pages"])

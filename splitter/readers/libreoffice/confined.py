@@ -15,7 +15,7 @@ REFUSED = 125  # the exit status if the program could not be confined or started
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SOCKET_CALLS = {"x86_64": 41, "aarch64": 198}
 _LANDLOCK_CREATE, _LANDLOCK_ADD, _LANDLOCK_RESTRICT = 444, 445, 446
-_READ_FILE = 1 << 2
+_ASK_VERSION, _READ_FILE = 1, 1 << 2
 # Besides the working folder and the program's own: libraries, fonts and settings.
 _READABLE = (
     "/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/fontconfig /usr/share/libreoffice "
@@ -33,7 +33,8 @@ def main(parent: str, program: str, *arguments: str) -> None:
         return
     _call(_libc.prctl, _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _deny_network()
-    _deny_files([".", program.rsplit("/", 2)[0], *_READABLE.split()])
+    if has_landlock():
+        _deny_files([".", program.rsplit("/", 2)[0], *_READABLE.split()])
     os.execv(program, [program, *arguments])
 
 
@@ -54,12 +55,12 @@ def _deny_network() -> None:
     _call(_libc.prctl, _PR_SET_SECCOMP, 2, struct.pack("HP", len(steps), ctypes.addressof(code)))
 
 
+def has_landlock() -> bool:
+    return bool(_libc.syscall(_LANDLOCK_CREATE, None, ctypes.c_long(0), _ASK_VERSION) > 0)
+
+
 def _deny_files(readable: list[str]) -> None:
-    """With Landlock, where the kernel has it."""
-    try:
-        rules = _call(_libc.syscall, _LANDLOCK_CREATE, struct.pack("Q", _READ_FILE), 8, 0)
-    except OSError:
-        return
+    rules = _call(_libc.syscall, _LANDLOCK_CREATE, struct.pack("Q", _READ_FILE), 8, 0)
     for path in filter(os.path.exists, readable):
         _call(_libc.syscall, _LANDLOCK_ADD, rules, 1, struct.pack("=Qi", _READ_FILE, os.open(path, os.O_PATH)), 0)
     _call(_libc.syscall, _LANDLOCK_RESTRICT, rules, 0)

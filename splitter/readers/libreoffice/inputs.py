@@ -1,4 +1,4 @@
-"""What happens to a file before LibreOffice sees it. It names no cause for a failure, and reads half a file in silence."""
+"""Check a file before LibreOffice sees it, which names no cause for a failure and reads half a file in silence."""
 
 import io
 import posixpath

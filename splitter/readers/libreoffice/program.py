@@ -21,9 +21,11 @@ _COMPONENTS = {"docx": "libswlo.so", "pptx": "libsdlo.so", "xlsx": "libsclo.so"}
 _RUN_AGAIN = 81  # its exit status when it has set up a profile
 _FOLDER_PREFIX = "splitter-libreoffice-"
 _SETTINGS = {
-    "Common/Security/Scripting": {"DisableMacrosExecution": "true", "BlockUntrustedRefererLinks": "true"},
-    "Calc/Content/Update": {"Link": "1"},  # never
-    "Writer/Content/Update": {"Link": "2"},  # never
+    "Setup/Office": {"ooSetupInstCompleted": "true"},  # these two spare it the work of a first start
+    "Setup/Product": {"ooSetupLastVersion": "999.0"},
+    "Office.Common/Security/Scripting": {"DisableMacrosExecution": "true", "BlockUntrustedRefererLinks": "true"},
+    "Office.Calc/Content/Update": {"Link": "1"},  # never
+    "Office.Writer/Content/Update": {"Link": "2"},  # never
 }
 
 
@@ -77,7 +79,7 @@ def _locked(folder: Path) -> Iterator[None]:
 def _write_profile(profile: Path) -> None:
     """Conversions that share a profile fail at random."""
     items = "".join(
-        f'<item oor:path="/org.openoffice.Office.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
+        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
         for path, settings in _SETTINGS.items()
         for name, value in settings.items()
     )

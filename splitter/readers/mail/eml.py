@@ -93,10 +93,10 @@ class _Reader:
         return body
 
     def _attach(self, part: Message, is_related: bool) -> None:
-        name = self._name(part) or f"attachment {len(self.mail.attachments) + len(self.mail.pictures) + 1}"
+        name = self._name(part) or f"attachment {len(self.mail.attachments) + 1}"
         is_shown = is_related or ("Content-ID" in part and part.get_content_disposition() != "attachment")
         if is_shown and part.get_content_maintype() == "image":
-            self.mail.pictures.append((name, _content(part)))
+            self.mail.pictures.append(_content(part))
         else:
             self.mail.attachments.append(
                 stored(name, _content(part), part.get("Content-Type", part.get_content_type()))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from splitter.document.builder import Builder, one_line
-from splitter.document.model import Document, Origin
-from splitter.readers import icons
+from splitter.document.model import Document, Image, Notice, Origin, Picture
+from splitter.readers import pictures
 from splitter.readers.file import File
-from splitter.readers.members import Bundle, Member, stored
+from splitter.readers.members import Bundle, Member
 
 HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 _NO_SUBJECT = "(no subject)"
@@ -18,7 +18,7 @@ class Mail:
     headers: dict[str, str]  # by the names in `HEADERS`
     body: list[Document] = field(default_factory=list)  # some programs divide it around their attachments
     attachments: list[Member] = field(default_factory=list)
-    pictures: list[tuple[str, bytes]] = field(default_factory=list)  # that the body shows, with their names
+    pictures: list[bytes] = field(default_factory=list)  # that the body shows
 
 
 def document(mail: Mail, format: str, file: File) -> Document:
@@ -27,12 +27,9 @@ def document(mail: Mail, format: str, file: File) -> Document:
     if file.locations:
         letter.origins = [Origin(0, len(letter.text), {"file": None})]
     bundle.add(letter)
-    pictures = [stored(name, data) for name, data in mail.pictures if not icons.is_icon(data)]
-    if pictures and not (file.ocr == "pictures" and file.has_converter):
-        message = f"pictures in the body were left out ({len(pictures)}): a converter reads them if `ocr` is `pictures`"
-        bundle.warn("content_left_out", message)
-        pictures = []
-    bundle.add_members(pictures + mail.attachments, level=2)
+    if images := [data for data in mail.pictures if not pictures.is_icon(data)]:
+        bundle.add(_shown(images, file))
+    bundle.add_members(mail.attachments, level=2)
     whole = bundle.build()
     whole.encoding = next((part.encoding for part in mail.body), None)
     return whole
@@ -46,3 +43,12 @@ def _letter(mail: Mail) -> Document:
     for part in mail.body:
         builder.append(replace(part, headings=[each._replace(level=each.level + 1) for each in part.headings]))
     return replace(builder.build(), warnings=[warning for part in mail.body for warning in part.warnings])
+
+
+def _shown(images: list[bytes], file: File) -> Document:
+    """The body's pictures, which come after it."""
+    if file.ocr == "pictures" and file.has_converter:
+        named = {str(index): Image(data) for index, data in enumerate(images)}
+        return Document("", "mail", pictures=[Picture(0, 0, name, {"file": None}) for name in named], images=named)
+    message = f"pictures in the body were left out ({len(images)}): a converter reads them if `ocr` is `pictures`"
+    return Document("", "mail", warnings=[Notice(code="content_left_out", message=message)])

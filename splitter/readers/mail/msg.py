@@ -8,10 +8,10 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from functools import partial
+from typing import Any
 
 import compressed_rtf
 from olefile import OleFileIO
-from olefile.olefile import OleDirectoryEntry
 
 from splitter import readers
 from splitter.document.errors import SplitError
@@ -31,7 +31,8 @@ _DATA, _FILE_NAMES, _MEDIA_TYPE, _FLAGS = 0x3701, (0x3707, 0x3704, _NAME), 0x370
 
 _SHOWN_IN_BODY = 4  # one of an attachment's flags
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}  # a kind, and the property that lists names
-_TOP_HEADER, _ATTACHED_HEADER, _ITEM_HEADER = 32, 24, 8  # bytes before the short properties
+_PROPERTIES = "__properties_version1.0"  # the stream of the short ones
+_TOP_HEADER, _ATTACHED_HEADER, _ITEM_HEADER = 32, 24, 8  # bytes that it opens with
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 _CHARSETS = {20127: "ascii", 20866: "koi8-r", 20936: "gbk", 28591: "latin-1", 51932: "euc-jp", 51949: "euc-kr"}
 _CHARSETS |= {50220: "iso-2022-jp", 54936: "gb18030", 65001: "utf-8", 28592: "iso-8859-2", 28605: "iso-8859-15"}
@@ -41,9 +42,10 @@ _LOCALES = {0x804: 936, 0x1004: 936, 0x404: 950, 0xC04: 950, 0x1404: 950, 0x411:
 class _Item:
     """The properties of a message, a recipient or an attachment."""
 
-    def __init__(self, ole: OleFileIO, folder: OleDirectoryEntry, path: list[str], header: int, charset: str | None):
+    def __init__(self, ole: "OleFileIO[str]", folder: Any, path: list[str], header: int, charset: str | None):
         self._ole, self._path, self._entries = ole, path, {entry.name.lower(): entry for entry in folder.kids}
-        table = self._stream("__properties_version1.0")[header:]
+        self.has_properties = _PROPERTIES in self._entries
+        table = self._stream(_PROPERTIES)[header:]
         rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
         self.numbers: dict[int, int] = {id: value if kind == 0x40 else value % 2**32 for kind, id, value in rows}
         page = self.numbers.get(_CODE_PAGE) or _LOCALES.get(self.numbers.get(_LOCALE, 0))
@@ -134,12 +136,12 @@ def _unpacked(rtf: bytes) -> bytes:
 
 def _attach(mail: layout.Mail, item: _Item, name: str) -> None:
     inner = next(item.children(f"__substg1.0_{_DATA:04x}000d", _ATTACHED_HEADER), None)
-    if inner and inner.numbers:
+    if inner and inner.has_properties:
         mail.attachments.append(Member(name, partial(_read_message, inner)))
     elif inner:
         mail.attachments.append(Member(name, _refuse_object))
     elif item.numbers.get(_FLAGS, 0) & _SHOWN_IN_BODY:
-        mail.pictures.append((name, item.binary(_DATA)))
+        mail.pictures.append(item.binary(_DATA))
     elif item.string(_MEDIA_TYPE) == "multipart/signed":  # the whole of a signed mail, as it was sent
         signed = eml.parse(item.binary(_DATA))
         mail.body, mail.attachments, mail.pictures = signed.body, signed.attachments, signed.pictures

@@ -1,6 +1,6 @@
 """OFD (GB/T 33190), China's format of fixed pages. Its XML places each character, and the layout is read as PDF's."""
 
-from splitter.document.model import Document
+from splitter.document.model import Document, Image
 from splitter.readers.archive import naming_damage
 from splitter.readers.file import File
 from splitter.readers.ofd import drawing, forms, text
@@ -22,6 +22,9 @@ def read(file: File) -> Document:
         pages = [_page(leaf, number, file.locations, seen) for number, leaf in enumerate(package.leaves, 1)]
     document = layout.document(pages, "ofd", lambda _: None)
     document.warnings += package.left_out()
+    if document.scanned_pages and file.has_converter:
+        pdf = as_pdf(file, document.scanned_pages)
+        document.images = {str(page): Image(pdf, page - 1) for page in document.scanned_pages}
     return document
 
 

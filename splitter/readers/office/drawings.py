@@ -1,5 +1,6 @@
 """DrawingML: the text of shapes, and the tables, charts and SmartArt in frames."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
@@ -15,6 +16,7 @@ from splitter.readers.office.package import Part
 from splitter.readers.office.tables import Cell, grid
 from splitter.readers.symbols import private_symbols, symbol_text
 
+_UNFILLED = re.compile("<[^<>]+>")  # LibreOffice saves a field's name, such as <number>, for its value
 _TRUE = ("1", "true")
 _SCRIPTS: dict[str, Script] = {"": "", "0": "", "-": "sub"}  # by the first character of a run's `baseline`
 _LABELS = (f"{A}buAutoNum", f"{A}buChar", f"{A}buBlip", f"{A}buNone")
@@ -84,6 +86,8 @@ def _text(paragraph: Element) -> Text:
     for run in paragraph:
         if run.tag == f"{A}br":
             line.add("\n")
+        elif run.tag == f"{A}fld" and _UNFILLED.fullmatch(run.findtext(f"{A}t", "")):
+            continue
         elif (text := run.findtext(f"{A}t")) is not None:
             _add_run(line, text, run.find(f"{A}rPr"))
         else:

@@ -10,6 +10,7 @@ from splitter.readers.office.package import main_part
 from splitter.readers.office.pptx.geometry import slide_view
 from splitter.readers.office.pptx.placeholders import Layouts
 from splitter.readers.office.pptx.slides import Slide
+from splitter.readers.pictures import load_images
 
 
 def read(file: File) -> Document:
@@ -17,13 +18,14 @@ def read(file: File) -> Document:
     layouts = Layouts()
     omissions = Omissions()
     with naming_damage():
-        deck = main_part(Archive(file))
+        deck = main_part(archive := Archive(file))
         root = deck.parse()
         view = slide_view(root)
         for page, entry in enumerate(root.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
             part = deck.required(entry.get(f"{R}id"))
             builder.page()
             builder.extend(Slide(part, page, layouts.of(part), omissions, file.locations).blocks(view))
-    document = builder.build()
+        document = builder.build()
+        load_images(document, file, archive.read)
     document.warnings += omissions.warnings(document.text)
     return document
