@@ -1,23 +1,27 @@
 """Read the straight lines that a page draws."""
 
 import ctypes
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from operator import attrgetter
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.frames import Frame
-from splitter.readers.pdf.model import THIN, Edges, Point
+from splitter.readers.pdf.model import THIN, Edges, Line, Page, Point
 from splitter.readers.pdf.objects import Objects
 from splitter.readers.pdf.tables import rulings
 
 MAX_SEGMENTS = 50_000  # on one page: more make a map or a plot
 MAX_CURVES = 12  # points on curves that a path may have: those of a box with round corners
 BOX = 5  # segments
+DOT = (2, 7)  # points between which a bullet is wide
 SLANT = 1  # points by which the ends of a straight line may differ
 
+_top = attrgetter("top")
 _get_bounds = bare(raw.FPDFPageObj_GetBounds)
 _get_mode = bare(raw.FPDFPath_GetDrawMode)
 _count_segments = bare(raw.FPDFPath_CountSegments)
@@ -26,15 +30,15 @@ _get_point = bare(raw.FPDFPathSegment_GetPoint)
 _get_kind = bare(raw.FPDFPathSegment_GetType)
 
 
-def read(drawn: Objects, frame: Frame) -> tuple[list[Edges], list[Edges]]:
-    """The rules and the shading.
+def read(drawn: Objects, frame: Frame, page: Page) -> None:
+    """Give the page its rules and its shading, and mark the lines that have a bullet drawn before them.
 
     Lines are stroked, or filled as thin rectangles. Most are a path of their own, whose bounds then say all.
     """
     if drawn.segments() > MAX_SEGMENTS:
-        return [], []
+        return
     found: list[Edges] = []
-    shading = []
+    dots = []
     left, bottom, right, top = bounds = [ctypes.c_float() for _ in range(4)]
     fill, stroke = ctypes.c_int(), ctypes.c_int()
     to_bounds, to_fill, to_stroke = list(map(ctypes.byref, bounds)), ctypes.byref(fill), ctypes.byref(stroke)
@@ -43,6 +47,8 @@ def read(drawn: Objects, frame: Frame) -> tuple[list[Edges], list[Edges]]:
         box = Edges.between(
             frame.point(*outer.on_point(left.value, bottom.value)), frame.point(*outer.on_point(right.value, top.value))
         )
+        if _is_dot(box):
+            dots.append(box)
         if box.is_thin():
             found.append(box)
             continue
@@ -52,8 +58,22 @@ def read(drawn: Objects, frame: Frame) -> tuple[list[Edges], list[Edges]]:
         elif _count_segments(path) > BOX:
             found += filled(_outlines(path, outer, frame))
         elif box.right - box.left > 4 * THIN:
-            shading.append(box)
-    return rulings.tidied(found), shading
+            page.shading.append(box)
+    page.rules = rulings.tidied(found)
+    _mark_bullets(page.lines, dots)
+
+
+def _is_dot(box: Edges) -> bool:
+    width = box.right - box.left
+    return DOT[0] < width < DOT[1] and abs(box.bottom - box.top - width) < 1
+
+
+def _mark_bullets(lines: list[Line], dots: list[Edges]) -> None:
+    """Browsers draw them as shapes."""
+    dots.sort(key=_top)
+    for line in lines if dots else ():
+        level = dots[bisect_left(dots, line.top, key=_top) : bisect_left(dots, line.baseline, key=_top)]
+        line.bulleted = not line.angle and any(0 < line.left - dot.right < 2 * line.style.size for dot in level)
 
 
 def _outlines(path: raw.FPDF_PAGEOBJECT, outer: pdfium.PdfMatrix, frame: Frame) -> Iterator[list[Point]]:

@@ -79,6 +79,7 @@ class Line:
     edges: "array[float]" = field(default_factory=lambda: array("f"))  # the left and the right of each word
     origins: Sequence[AnySpan] = ()  # of its words, if they are wanted, at offsets in its text
     colour: Colour = (0, 0, 0)
+    bulleted: bool = False  # by a shape, which is not in its text
     kept: bool = False  # even if it recurs as a running header does
     footnote: bool = False
     level: int = 0  # in the outline, if a bookmark names this line

@@ -48,7 +48,7 @@ def continues(before: Paragraph, after: Paragraph) -> bool:
         return False
     if not last.style.same_size(first.style) or last.style.bold != first.style.bold or LABEL.match(first.text):
         return False
-    if _ends_form_row(last, first):
+    if first.bulleted or _ends_form_row(last, first):
         return False
     wrapped = after.passages[0]
     if len(wrapped) > 1 and first.left - wrapped[1].left > INDENT * first.style.size:
@@ -90,9 +90,9 @@ class _Column:
             if self._lines[index - 1] is found[-1].first and LABEL.match(found[-1].first.text):
                 self._items.append(found[-1].first)
             match self._break(index, found[-1]):
-                case _Break.WRAP:
+                case _Break.WRAP if not line.bulleted:
                     found[-1].passages[-1].append(line)
-                case _Break.LINE:
+                case _Break.WRAP | _Break.LINE:
                     found[-1].passages.append([line])
                 case _Break.PARAGRAPH:
                     found.append(Paragraph([[line]], line.level))

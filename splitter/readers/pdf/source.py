@@ -61,7 +61,7 @@ def _load(page: pdfium.PdfPage, number: int, locations: bool) -> Page:
             return Page(frames.width, frames.height, [], scanned=True)
         loaded = Page(frames.width, frames.height, layer.lines(), widgets.read(page, frames, locations))
         recognised = bool(drawn.images) and layer.is_invisible() and scans.is_covered(drawn, loaded)
-    loaded.rules, loaded.shading = drawing.read(drawn, frames.shown)
+    drawing.read(drawn, frames.shown, loaded)
     loaded.scanned = scans.is_scan(drawn, loaded)
     if not (loaded.scanned or recognised):
         loaded.figures = pictures.figures(drawn.images, frames)

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from splitter.readers.numerals import RAISED_DIGITS, superscript
-from splitter.readers.pdf import lines
+from splitter.readers.pdf import lines, spacing
 from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.characters import HYPHEN, WIDE, is_wide, plain, with_bullets
 from splitter.readers.pdf.frames import Frame, Frames
@@ -117,12 +117,16 @@ class TextLayer:
         size, typical = sorted([(self._size(index), index) for index in samples])[1]
         style = Style(round(size, 1), all(map(self._is_bold, samples)))
         if any(right - left > (LETTER * len(text) + 1) * size for text, left, right, _ in words if text.isascii()):
-            spans = [part for span in spans for part in self._unspread(*span, frame, size)]
+            spans = [part for span in spans for part in self._unspread(*span, frame)]
             parts = words = self._printed(spans, frame)
-        if not printed.isascii():
-            words = self._closed_up(words, spans, style.size)
-            if self._locations and len(found := list(_WORD_OR_WIDE.finditer(self.text, start, end))) > len(spans):
-                parts = self._printed([part.span() for part in found], frame)
+        if (tracking := spacing.tracking(words, size)) or not printed.isascii():
+            misplaced = spacing.is_misplaced(words)
+            words = self._closed_up(words, spans, style.size, tracking)
+            if misplaced or self._locations:
+                found = [part.span() for part in _WORD_OR_WIDE.finditer(self.text, start, end)]
+                parts = self._printed(found, frame) if len(found) > len(spans) else parts
+            if misplaced and (ordered := spacing.from_left(parts, size)):
+                parts, words = ordered, spacing.words(ordered, size)
         baseline = frame.point(*self._origin(typical))[1]
         piece = lines.piece(words, baseline, style, frame)
         piece.colour = self._colour(typical)
@@ -150,20 +154,24 @@ class TextLayer:
             printed.append((word, left, right if right > left else left, baseline))
         return printed
 
-    def _unspread(self, start: int, end: int, frame: Frame, em: float) -> Iterator[tuple[int, int]]:
+    def _unspread(self, start: int, end: int, frame: Frame) -> Iterator[tuple[int, int]]:
         """A file may reach a table's next cell by the spacing of its letters, and PDFium then sees no space."""
         lefts = [frame.point(*self._origin(index))[0] for index in range(start, end)]
+        em = self._size(start)
         cuts = [index for index, (a, b) in enumerate(pairwise(lefts), start + 1) if b - a > SPREAD * em]
         return pairwise([start, *cuts, end] if self.text[start:end].isascii() else [start, end])
 
-    def _closed_up(self, words: list[Printed], spans: list[tuple[int, int]], em: float) -> list[Printed]:
-        """Without the spaces that are only PDFium's guess, among Chinese characters that stand singly."""
+    def _closed_up(
+        self, words: list[Printed], spans: list[tuple[int, int]], em: float, tracking: float
+    ) -> list[Printed]:
+        """Without the spaces that are only PDFium's guess: in spaced-out type, and among single Chinese characters."""
         if len(spans) > len(words):
             spans = [(start, end) for start, end in spans if plain(self.text[start:end])]
         closed = words[:1]
         for word, span in zip(words[1:], spans[1:], strict=True):
             text, left, right, baseline = closed[-1]
-            if word[1] - right <= WIDE_SPACE * em and self._only_spread(*span):
+            tracked = tracking and word[1] - right < tracking and _is_generated(self._page, span[0] - 1) == 1
+            if tracked or (word[1] - right <= WIDE_SPACE * em and self._only_spread(*span)):
                 closed[-1] = text + word[0], left, max(right, word[2]), baseline
             else:
                 closed.append(word)

@@ -130,3 +130,14 @@ def test_the_mark_of_a_footnote_stays_raised_after_a_stop(words, right):
 
 def test_the_last_words_of_a_sentence_may_be_bold():
     assert blocks(text(f"{LONG} in") + text("North Leeds.", y=134, bold=True)) == [f"{LONG} in North Leeds."]
+
+
+def test_a_bullet_that_is_only_drawn_starts_a_line():
+    item = SENTENCE[:14]
+    dots = "".join(f"62 {724 - 14 * row} 4 4 re f\n" for row in (0, 2))
+    assert blocks(dots + lines(item, item, item)) == [f"{item}{item}\n{item}"]
+
+
+def test_the_entries_of_a_chinese_form_keep_their_lines():
+    entries = ["地址：北京市海淀区中关村大街一号院", "电话：六二五五〇〇〇一"]
+    assert blocks(lines(*entries)) == ["\n".join(entries)]

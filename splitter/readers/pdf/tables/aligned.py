@@ -50,7 +50,11 @@ def _search(found: list[Phrase], rules: Horizontals, cuts: int) -> Iterator[Draf
 
 
 def _narrow(block: list[Level], rules: Horizontals, cuts: int) -> Iterator[Draft]:
-    if not cuts or sum(len(level) > 1 for level in block) < 2 or len(columns := Columns(block)) < 2:
+    if not cuts or sum(len(level) > 1 for level in block) < 2:
+        return
+    if len(columns := Columns(block)) < 2:
+        for part in blocks.between_sentences(block):
+            yield from _narrow(part, rules, cuts - 1) if len(part) < len(block) else ()
         return
     candidate = _Candidate(block, columns, rules)
     if breaks := candidate.breaks():
@@ -126,6 +130,8 @@ class _Candidate:
     def _interrupts(self, index: int) -> bool:
         """A title over some rows may run across columns. A sentence may not, nor may a list stand among the rows."""
         level, following = self._block[index], self._block[index + 1 : index + 1 + MAX_LABELS]
+        if len(level) == 1 and level[0].text.endswith((":", "：")) and _is_item(following[0]):
+            return True
         if not self._runs_across(level):
             listed = len(following) == MAX_LABELS and all(map(self._is_label, [level, *following]))
             return listed and not self._is_in_rung(level)
@@ -168,9 +174,10 @@ class _Candidate:
         phrase = level[0]
         if self._runs_across(level) or not self._left - phrase.em < phrase.centre < self._right + phrase.em:
             return False
+        larger = phrase.em > 1.2 * below[0].em
         if self._is_in_rung(level) and not self._is_ruled(level, below):
-            return True
-        if blank(level, below) > NEAR or phrase.em > 1.2 * below[0].em:
+            return not (larger and phrase.line.style.bold)
+        if blank(level, below) > NEAR or larger:
             return False
         if self._is_ruled_above(level):
             return True
@@ -190,6 +197,10 @@ class _Candidate:
 
     def _is_in_rung(self, level: Level) -> bool:
         return self._rules.rung(level[0].centre, level[0].middle, level[0].em) is not None
+
+
+def _is_item(level: Level) -> bool:
+    return len(level) == 2 and LABEL.fullmatch(f"{level[0].text} ") is not None and not level[1].is_figure
 
 
 def _read(levels: list[Level], rules: Horizontals) -> Draft | None:

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from splitter.readers.pdf.marks import LABEL
 from splitter.readers.pdf.model import Line
-from splitter.readers.pdf.tables.phrases import Level, Phrase, blank, levels
+from splitter.readers.pdf.tables.phrases import Level, Phrase, blank, is_sentence, levels
 from splitter.readers.pdf.tables.rulings import Horizontals
 
 PROSE = 14  # ems: the narrowest column of running text
 PROSE_LINES = 3
 CELL_LINES = 12  # the most that a cell is taken to have, unless rules show it
+HEADING = 1.15  # times the size of the rows above it
 FAR = 2.6  # ems of blank that end a table, or twice as many with a rule in them
 
 _CAPTION = re.compile(
@@ -38,18 +39,44 @@ def between_paragraphs(lines: list[Line], rules: Horizontals) -> Iterator[list[L
 
 
 def stacked(found: list[Phrase], rules: Horizontals) -> Iterator[list[Level]]:
-    """A caption, a note or a wide blank ends a block."""
+    """A heading, a caption, a note or a wide blank ends a block."""
     block: list[Level] = []
     for level in levels(found):
-        if block and (is_caption(level) or is_caption(block[-1]) or _is_far(block[-1], level, rules)):
+        if block and (
+            is_caption(level)
+            or is_caption(block[-1])
+            or _is_far(block[-1], level, rules)
+            or _heads(level, block, rules)
+        ):
             yield block
             block = []
         block.append(level)
     yield block
 
 
+def between_sentences(block: list[Level]) -> list[list[Level]]:
+    """Tables with different columns show none while they are in one block, as when only a line of text parts them."""
+    left, right = min(level[0].left for level in block), max(level[-1].right for level in block)
+
+    def is_text(level: Level) -> bool:
+        first = level[0]
+        justified = len(level) > 3 and first.line is level[-1].line and is_sentence(first.line.text)
+        return justified or (len(level) == 1 and first.left - left < 3 * first.em and first.right > (left + right) / 2)
+
+    return [list(levels) for text, levels in groupby(block, is_text) if not text]
+
+
 def is_caption(level: Level) -> bool:
     return len(level) <= 2 and _CAPTION.match(level[0].text) is not None
+
+
+def _heads(level: Level, block: list[Level], rules: Horizontals) -> bool:
+    first = level[0]
+    if len(level) > 1 or blank(block[-1], level) < 0.5:
+        return False
+    if first.em < HEADING * max(phrase.em for above in block[-PROSE_LINES:] for phrase in above):
+        return False
+    return first.line.style.bold or not rules.rung(first.centre, first.middle, first.em)
 
 
 def _wraps(above: Line, line: Line) -> bool:
@@ -76,7 +103,8 @@ def _is_cell(lines: list[Line], start: int, end: int, rules: Horizontals) -> boo
     first, last = lines[start], lines[end - 1]
     em = first.style.size
     if rung := rules.rung(first.left + em, first.bottom, em):
-        return max(line.width for line in lines[start:end]) < 0.85 * (rung.end - rung.start)
+        narrow = max(line.width for line in lines[start:end]) < 0.85 * (rung.end - rung.start)
+        return narrow or first.left > rung.start + 4 * em
     if end - start > CELL_LINES:
         return False
     before = lines[max(0, start - 1)]

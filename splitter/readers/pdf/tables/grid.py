@@ -10,7 +10,7 @@ from splitter.readers.pdf.tables.axis import Axis
 from splitter.readers.pdf.tables.blocks import is_caption
 from splitter.readers.pdf.tables.columns import Columns
 from splitter.readers.pdf.tables.draft import Draft
-from splitter.readers.pdf.tables.phrases import Cell, Phrase, Row, flat, levels
+from splitter.readers.pdf.tables.phrases import Cell, Phrase, Row, flat, is_sentence, levels
 from splitter.readers.pdf.tables.rulings import Rules
 
 MAX_CELLS = 20_000  # on one page: a finer grid is graph paper or hatching
@@ -152,10 +152,12 @@ class Grid:
 
 
 def _in_order(cell: Cell) -> Cell:
-    """From the top down. Text that is turned stays as it is drawn."""
+    """From the top down. Text that is turned stays as it is drawn, and so do columns of sentences."""
     if len(cell) < 2 or any(phrase.top != phrase.line.top for phrase in cell):
         return cell
-    return list(flat(levels(cell)))
+    stacked = levels(cell)
+    beside = sum(level[0].line is not level[-1].line and is_sentence(level[-1].text) for level in stacked)
+    return cell if beside >= SEVERAL else list(flat(stacked))
 
 
 def _side_by_side(before: Cell, after: Cell) -> int:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from splitter.readers.pdf.characters import is_wide
-from splitter.readers.pdf.marks import LABEL
+from splitter.readers.pdf.marks import BULLET, LABEL
 from splitter.readers.pdf.tables.draft import Draft
 from splitter.readers.pdf.tables.phrases import Row, flat, is_figure
 from splitter.readers.pdf.tables.rows import is_titles
@@ -98,6 +98,7 @@ def _is_list(rows: Texts) -> bool:
         first, *rest = filter(None, row)
         words = [text for text in rest if not _is_mark(text) or is_figure(text)]
         text = len(words) == 1 or sum(map(_length, words)) > 2 * SHORT or all(len(word) == 1 for word in words)
+        text = text or sum(bool(BULLET.match(word)) for word in words) >= len(words) / 3  # lists side by side
         items += _is_mark(first) and text and not any(map(_is_amount, words))
     return 2 * items >= len(rows)
 

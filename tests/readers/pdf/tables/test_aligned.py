@@ -288,3 +288,30 @@ LOOKALIKES = {
 def test_what_only_lines_up_is_no_table(kind):
     read = document(sketch(LOOKALIKES[kind]))
     assert not read.tables and sorted(read.text.split()) == sorted(LOOKALIKES[kind].split())
+
+
+def test_a_heading_or_a_line_of_text_parts_tables_whose_columns_differ():
+    first = sketch(
+        """
+        Part    What it is for
+        Press   Squeezes the juice out of the pulp that the mill has made
+        Vat     Holds the juice until it has settled and can be drawn off
+        """,
+        bold=[0],
+    )
+    second = sketch(
+        """
+        Fault that stops the work for the day     Cure
+        The belt of the mill slips or breaks      Tighten it
+        The cloth in the press has a tear         Mend it
+        """,
+        y=192,
+        bold=[0],
+    )
+    for between in (text("Faults", y=180, size=14), text(" ".join(PROSE[:2]), y=180, size=10)):
+        assert [block[:7] for block in blocks(first + between + second)[::2]] == ["| Part ", "| Fault"]
+
+
+def test_a_list_under_a_table_is_no_part_of_it():
+    below = sketch("We sell:\n1.       Jam\n2.       Juice", y=162)
+    assert blocks(sketch(SOLD) + below)[0] == SOLD_ROWS
