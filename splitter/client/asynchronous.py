@@ -10,6 +10,7 @@ from uuid import uuid4
 from splitter.broker.topology import CANCEL, FORGET, SUBMIT, Topology
 from splitter.client.errors import ClientError
 from splitter.client.held import HeldResult
+from splitter.client.inbox import Inbox
 from splitter.client.messages import JobFields, Source, check_business, encode, encode_job, file_source
 from splitter.client.progress import ProgressListener
 from splitter.client.publisher import Publisher
@@ -19,6 +20,7 @@ from splitter.jobs.events import Progress, Result, ResultPart
 from splitter.jobs.messages import Address
 
 DOUBT_S = 3  # how long a failure that may answer an earlier submit is passed over
+STRAGGLER_S = 8  # how long after a batch's own result one of its jobs' may come, if an instance died with it in hand
 
 _T = TypeVar("_T")
 
@@ -82,11 +84,30 @@ class AsyncClient:
     @asynccontextmanager
     async def wait(self, job_id: str, timeout: float | None = None) -> AsyncIterator[Result]:
         """Gives one job's whole result, and acks it if the block ends with no exception. Raises TimeoutError."""
-        await self._start()
-        if not (results := await _within(timeout, self._take_answer(job_id))):
-            raise TimeoutError(f"the job {job_id!r} sent no result in {timeout} s")
-        async with self._receiver.handling(results) as held:
+        async with self._receiver.handling(await self._wait(job_id, timeout)) as held:
             yield held.joined()
+
+    async def batch_results(self, job_id: str, idle_timeout: float | None = None) -> AsyncGenerator[Result, None]:
+        """The results of a batch's jobs as they come, and last its own. Each is acked when the next is asked for.
+
+        Raises TimeoutError if none comes for `idle_timeout` seconds.
+        """
+        batch, seen = (self._business, job_id), set()
+        while (results := await self._wait(job_id, idle_timeout, or_of_its_jobs=True))[0].job != batch:
+            seen.add(results[0].job)
+            async with self._receiver.handling(results) as held:
+                yield held.joined()
+        async with self._receiver.handling(results) as own:
+            summary = own.joined()
+            while _may_have_more(summary, len(seen)) and (
+                late := await _within(
+                    STRAGGLER_S, self._receiver.take(lambda inbox: inbox.take_oldest_of(batch), batch)
+                )
+            ):
+                seen.add(late[0].job)
+                async with self._receiver.handling(late) as held:
+                    yield held.joined()
+            yield summary
 
     def results(self, idle_timeout: float | None = None) -> AsyncGenerator[Result, None]:
         """Whole results, each acked when the next is asked for. Ends if none comes for `idle_timeout` seconds."""
@@ -120,14 +141,24 @@ class AsyncClient:
         await self._start()
         await self._publisher.publish(key, body)
 
-    async def _take_answer(self, job_id: str) -> list[HeldResult]:
+    async def _wait(self, job_id: str, timeout: float | None, or_of_its_jobs: bool = False) -> list[HeldResult]:
+        await self._start()
+        if not (results := await _within(timeout, self._take_answer(job_id, or_of_its_jobs))):
+            raise TimeoutError(f"the job {job_id!r} sent no result in {timeout} s")
+        return results
+
+    async def _take_answer(self, job_id: str, or_of_its_jobs: bool) -> list[HeldResult]:
         """A submit that found its job still live gets no answer but that job's own, which may be a failure.
 
         If the failure comes as a redelivery, it may as well be an old one, with a new run under way. Submitting once
         more settles it: that starts a run only if there is none.
         """
         job, correlation_id = (self._business, job_id), self._submits.correlation_ids.get(job_id)
-        while not (results := await _within(DOUBT_S, self._receiver.take(True, job, correlation_id))):
+
+        def pick(inbox: Inbox) -> list[HeldResult]:
+            return (or_of_its_jobs and inbox.take_oldest_of(job)) or inbox.take_answer(job, correlation_id)
+
+        while not (results := await _within(DOUBT_S, self._receiver.take(pick, job))):
             if self._receiver.has_doubtful_failure(job):
                 if sent := self._submits.messages.get(job_id):
                     correlation_id = sent.correlation_id
@@ -141,10 +172,19 @@ class AsyncClient:
     ) -> AsyncGenerator[_T, None]:
         while True:
             await self._start()
-            if not (results := await _within(idle_s, self._receiver.take(whole))):
+            if not (results := await _within(idle_s, self._receiver.take(Inbox.take_oldest, whole=whole))):
                 return
             async with self._receiver.handling(results) as held:
                 yield unwrap(held)
+
+
+def _may_have_more(batch: Result, seen: int) -> bool:
+    """Whether results of its jobs may still be on their way. Only a summary says how many there are."""
+    if batch.status != "succeeded":
+        return batch.status == "cancelled"
+    summary = batch.output if isinstance(batch.output, dict) else {}
+    unanswered = sum(failure["code"] == "duplicate_job_id" for failure in summary.get("failures", ()))
+    return bool(seen < summary.get("total", 0) - unanswered)
 
 
 async def _within(seconds: float | None, taking: Awaitable[list[HeldResult]]) -> list[HeldResult]:

@@ -72,6 +72,13 @@ class Client:
         """Gives one job's whole result, and acks it if the block ends with no exception. Raises TimeoutError."""
         yield from self._iterate(self._once(job_id, timeout))
 
+    def batch_results(self, job_id: str, idle_timeout: float | None = None) -> Iterator[Result]:
+        """The results of a batch's jobs as they come, and last its own. Each is acked when the next is asked for.
+
+        Raises TimeoutError if none comes for `idle_timeout` seconds.
+        """
+        return self._iterate(self._client.batch_results(job_id, idle_timeout))
+
     def results(self, idle_timeout: float | None = None) -> Iterator[Result]:
         """Whole results, each acked when the next is asked for. Ends if none comes for `idle_timeout` seconds."""
         return self._iterate(self._client.results(idle_timeout))

@@ -39,6 +39,11 @@ class HeldResult:
         return self.first.part.business, self.first.part.job_id
 
     @property
+    def batch(self) -> Job | None:
+        part = self.first.part
+        return None if part.batch is None else (part.business, part.batch)
+
+    @property
     def revision(self) -> int:
         return self.first.part.revision
 

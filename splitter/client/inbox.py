@@ -41,6 +41,11 @@ class Inbox:
     def take_oldest(self) -> list[HeldResult]:
         return self._take([next(iter(self._ready))]) if self._ready else []
 
+    def take_oldest_of(self, batch: Job) -> list[HeldResult]:
+        """Among the results of a batch's jobs."""
+        oldest = next((held for held in self._ready if held.batch == batch), None)
+        return self._take([oldest]) if oldest else []
+
     def take_answer(self, job: Job, correlation_id: str | None) -> list[HeldResult]:
         """The best answer to a submit, if one is here, and after it the job's results that it supersedes."""
         ready = [held for held in self._of(job) if held.ready]
@@ -102,7 +107,7 @@ class Inbox:
     def _offer(self, held: HeldResult) -> None:
         if held.ready:
             self._ready[held] = None
-            self.wake(held.job, None)
+            self.wake(held.job, held.batch, None)
 
     def _take(self, results: list[HeldResult]) -> list[HeldResult]:
         for held in results:

@@ -22,7 +22,7 @@ _TOO_LARGE = (
     "put the document where the service may read it, and submit its URL"
 )
 
-Source = Mapping[str, str | None] | Path | None  # None for a job in which no step splits
+Source = Mapping[str, Any] | Path | None  # None for a job in which no step splits
 
 _EVENT: TypeAdapter[ResultPart | Progress] = TypeAdapter(Annotated[ResultPart | Progress, Field(discriminator="type")])
 
@@ -58,7 +58,7 @@ def check_business(business: str) -> None:
     encode(Address, {"business": business, "job_id": "any"})
 
 
-def encode_job(business: str, job_id: str, source: Mapping[str, str | None] | None, fields: JobFields) -> bytes:
+def encode_job(business: str, job_id: str, source: Mapping[str, Any] | None, fields: JobFields) -> bytes:
     if not isinstance(source, Mapping | None):
         raise ValueError('source: must be a Path, or a mapping such as {"text": ...} or {"url": ...}')
     sent = None if source is None else dict(source)

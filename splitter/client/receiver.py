@@ -54,10 +54,13 @@ class Receiver:
     def has_doubtful_failure(self, job: Job) -> bool:
         return self._inbox is not None and self._inbox.has_doubtful_failure(job)
 
-    async def take(self, whole: bool, job: Job | None = None, correlation_id: str | None = None) -> list[HeldResult]:
+    async def take(
+        self, pick: Callable[[Inbox], list[HeldResult]], job: Job | None = None, *, whole: bool = True
+    ) -> list[HeldResult]:
+        """Waits until `pick` finds something. With a `job`, it is asked only when that job or batch has news."""
         inbox, consuming = self._consume(whole)
         while not consuming.done():
-            if results := inbox.take_answer(job, correlation_id) if job else inbox.take_oldest():
+            if results := pick(inbox):
                 return results
             await inbox.changed(job)
         if not consuming.cancelled():

@@ -46,6 +46,9 @@ def test_the_programs_print_what_the_pages_say(site):
     # This one is a resubmit of that job.
     assert [site.python("-c", here("client.wait")).stdout] == blocks(INTEGRATING, "text")
 
+    *files, last = site.python("-c", here("batch_results")).stdout.splitlines()
+    assert (sorted(files), last) == (["may/a.md succeeded", "may/b.md failed"], "may succeeded")
+
     command = [sys.executable, "-c", here("AsyncClient")]
     with subprocess.Popen(command, env=site.environment, stdout=subprocess.PIPE, text=True) as consumer:
         try:

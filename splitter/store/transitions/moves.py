@@ -87,12 +87,17 @@ MOVE = f"""
     )
 """
 _APPLY = text(f"with {MOVE} select position from moved")
+_AT_ONCE = 50  # the statement's time grows with the square of its moves: 500 would take 0.3 s
 
 
 async def apply(database: Database, moves: Sequence[Move], *, if_overdue: bool = False) -> list[Move]:
     """Gives the moves that were written. The others lost a race."""
-    rows = await database.run(_APPLY, **parameters(moves), if_overdue=if_overdue, hold_s=0)
-    return [moves[row.position - 1] for row in rows]
+    written = []
+    for start in range(0, len(moves), _AT_ONCE):
+        some = moves[start : start + _AT_ONCE]
+        rows = await database.run(_APPLY, **parameters(some), if_overdue=if_overdue, hold_s=0)
+        written += [some[row.position - 1] for row in rows]
+    return written
 
 
 def parameters(moves: Sequence[Move]) -> dict[str, Sequence[object]]:
