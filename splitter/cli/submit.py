@@ -3,10 +3,9 @@
 import argparse
 import json
 import logging
-import re
-import secrets
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +13,13 @@ import orjson
 
 from splitter.cli import output
 from splitter.cli.errors import CommandError
+from splitter.cli.ledger import Ledger
 from splitter.cli.output.progress_bar import ProgressBar
 from splitter.cli.rule_arguments import add_rule_arguments, options_of
+from splitter.cli.sending import Sender, find_files
 from splitter.cli.servers import find_broker
 from splitter.client import Client, ClientError, Result
-from splitter.client.messages import JobFields, check_business, file_source
+from splitter.client.messages import JobFields, check_business
 from splitter.client.queues import spare_queue
 from splitter.jobs.encoding import compact
 from splitter.jobs.events import OPTIONAL_LISTS
@@ -27,7 +28,9 @@ OWN_BUSINESS = "splitter-submit"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a file, or a folder with all that is under it"
+    )
     add_rule_arguments(parser, "the name of one of the service's rules")
     parser.add_argument(
         "--then",
@@ -38,30 +41,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     output.add_form_argument(parser)
     parser.add_argument("--business", default=OWN_BUSINESS, help="whose jobs these are (default: %(default)s)")
+    parser.add_argument("--again", action="store_true", help="also send a folder's files that succeeded before")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.to == "html" and len(arguments.files) > 1:
+    has_folder = any(path.is_dir() for path in arguments.files)
+    has_several = has_folder or len(arguments.files) > 1
+    if arguments.to == "html" and has_several:
         raise CommandError("--to html makes one page, so it takes one file")
     options = options_of(arguments) | ({"outline": True} if arguments.to == "outline" else {})
     needs_text = arguments.to in ("json", "html", "outline")
     fields = JobFields(rule=arguments.rule, options=options, progress=True, include_text=needs_text)
     if arguments.then:
         fields["then"] = arguments.then
-    files = {_job_id(path): path for path in arguments.files}
-    bar = ProgressBar({job_id: path.name for job_id, path in files.items()})
-    succeeded = 0
-    pending: list[str] = []
-    with _connect(arguments.business, bar) as client, _cancelling(client, pending):
-        for job_id, path in files.items():
-            if _submit(client, job_id, path, fields, arguments):
-                pending.append(job_id)
-            else:
-                bar.done(job_id)
-        for job_id in list(pending):
-            succeeded += _collect(client, job_id, files[job_id], bar, arguments)
-            pending.remove(job_id)
-    return 0 if succeeded == len(files) else 1
+    files = find_files(arguments.files)
+    bar = ProgressBar({job_id: file.path.name for job_id, file in files.items()})
+    failures: list[tuple[Path, str]] = []
+
+    def show(path: Path, result: Result) -> None:
+        with bar.hidden():
+            output.show(_split_of(path, result), arguments.to, label=has_several)
+
+    def fail(path: Path, problem: str) -> None:
+        failures.append((path, problem))
+        if not has_folder:  # among a folder's many results it would be missed, so it waits for the summary
+            with bar.hidden():
+                output.complain(path, problem)
+
+    with _connect(arguments.business, bar) as client:
+        reading = {"format": arguments.format, "encoding": arguments.encoding}
+        sender = Sender(client, fields, reading, _ledger(arguments, fields) if has_folder else None, bar, show, fail)
+        try:
+            with bar.shown():
+                sender.send(files)
+        finally:
+            if has_folder:
+                _sum_up(sender, failures, len(files))
+    return 1 if failures else 0
 
 
 def _a_step(argument: str) -> dict[str, Any]:
@@ -72,10 +88,22 @@ def _a_step(argument: str) -> dict[str, Any]:
         raise argparse.ArgumentTypeError(f"the input of {task_type} is not JSON: {error}") from None
 
 
-def _job_id(path: Path) -> str:
-    """New each time, so that a file is always split afresh; with its name, for whoever looks at the job list."""
-    name = re.sub(r"[^\w.-]+", "_", path.name)[:100]
-    return f"{name}-{secrets.token_hex(6)}"
+def _ledger(arguments: argparse.Namespace, fields: JobFields) -> Ledger:
+    """A look on the terminal does not count as a run into a file, nor a run on one service as one on another."""
+    url, namespace = find_broker()
+    terms = [url.rpartition("@")[2], namespace, arguments.business, fields, arguments.to, sys.stdout.isatty()]
+    return Ledger(terms, again=arguments.again)
+
+
+def _sum_up(sender: Sender, failures: list[tuple[Path, str]], total: int) -> None:
+    for path, problem in sorted(failures):
+        output.complain(path, problem)
+    said = f"{sender.succeeded:,} succeeded, {len(failures):,} failed"
+    if left := total - sender.succeeded - sender.skipped - len(failures):
+        said += f", {left:,} left for the next run"
+    if sender.skipped:
+        said += f", {sender.skipped:,} skipped as done before (--again sends them too)"
+    print(f"splitter: {said}", file=sys.stderr)
 
 
 @contextmanager
@@ -95,46 +123,6 @@ def _connect(business: str, bar: ProgressBar) -> Iterator[Client]:
             yield client
     except ClientError as error:
         raise CommandError(str(error)) from None
-
-
-@contextmanager
-def _cancelling(client: Client, pending: list[str]) -> Iterator[None]:
-    """Nobody will read the rest after Ctrl-C or a closed pipe."""
-    try:
-        yield
-    except (KeyboardInterrupt, BrokenPipeError):
-        with suppress(ClientError):
-            for job_id in pending:
-                client.cancel(job_id)
-        raise
-
-
-def _submit(client: Client, job_id: str, path: Path, fields: JobFields, arguments: argparse.Namespace) -> bool:
-    try:
-        source = file_source(path) | {"format": arguments.format, "encoding": arguments.encoding}
-        client.submit(job_id, source, **fields)
-    except OSError as error:
-        output.complain(path, f"source_not_found: {error.strerror}")
-    except ValueError as error:
-        output.complain(path, str(error))
-    else:
-        return True
-    return False
-
-
-def _collect(client: Client, job_id: str, path: Path, bar: ProgressBar, arguments: argparse.Namespace) -> bool:
-    with ExitStack() as stack:
-        with bar.shown():
-            result = stack.enter_context(client.wait(job_id))
-        bar.done(job_id)
-        if result.status == "succeeded":
-            output.show(_split_of(path, result), arguments.to, label=len(arguments.files) > 1)
-        elif error := result.error:
-            step = f" (in the step {error.task_type})" if arguments.then and error.task_type else ""
-            output.complain(path, f"{error.code}: {error.message}{step}")
-        else:
-            output.complain(path, result.status)
-        return result.status == "succeeded"
 
 
 def _split_of(path: Path, result: Result) -> output.Split:

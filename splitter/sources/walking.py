@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+_TO_PASS_THROUGH = getattr(os, "O_PATH", os.O_RDONLY)  # `splitter submit` also runs on macOS, which lacks it
+
 
 def is_passed_over(name: str) -> bool:
     """Hidden files and folders, and the lock that Office keeps beside an open document."""
@@ -49,6 +51,6 @@ def open_without_links(path: str | Path, flags: int) -> int:
     with ExitStack() as opened:
         parent = None
         for folder in folders:
-            parent = os.open(folder, os.O_PATH | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+            parent = os.open(folder, _TO_PASS_THROUGH | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
             opened.callback(os.close, parent)
         return os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from splitter import cli
+from splitter.cli import sending
 from splitter.client.messages import MAX_FILE_BYTES
 from tests.client.wire import Wire
 from tests.support.waiting import until
@@ -48,6 +49,41 @@ def test_it_prints_what_split_prints_and_goes_on_past_files_that_fail(site, comm
 
     status, _, err = command("submit", small, "--rule", "nope")
     assert status == 1 and "unknown_rule" in err
+
+
+def test_a_folder_is_sent_and_the_next_run_skips_what_succeeded(site, command, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setattr(sending, "AHEAD", 2)
+    site.start()
+    (inbox := tmp_path / "inbox").joinpath("合同").mkdir(parents=True)
+    for name, text in {
+        "a.txt": "One.",
+        "blank.txt": " ",
+        "c.txt": "Three.",
+        "合同/d.md": "Four.",
+        ".env": "No.",
+    }.items():
+        write(f"inbox/{name}", text)
+    os.mkfifo(inbox / "pipe")
+
+    def run(*more):
+        status, out, err = command("submit", inbox, *more)
+        return status, [json.loads(line)["text"] for line in out.splitlines()], err.splitlines()
+
+    status, texts, (blank, pipe, summary) = run()
+    assert (status, texts, summary) == (1, ["One.", "Three.", "Four."], "splitter: 3 succeeded, 2 failed")
+    assert "blank.txt: empty" in blank and "pipe: source_not_found" in pipe
+
+    (inbox / "pipe").unlink()
+    write("inbox/blank.txt", "Two.")
+    write("inbox/c.txt", "Three, edited.")
+    status, texts, [summary] = run()
+    assert (status, texts, len(site.statuses())) == (0, ["Two.", "Three, edited."], 6)
+    assert "2 succeeded, 0 failed, 2 skipped" in summary
+
+    write("inbox/c.txt", "Three.")
+    assert run()[1] == ["Three."]
+    assert len(run("--again")[1]) == len(run("--max-size", "50")[1]) == 4
 
 
 def test_it_takes_nothing_from_the_business_that_it_plays(site, command, write):

@@ -15,10 +15,12 @@ class ProgressBar:
         """`names` are the files' names by job id."""
         self._names = names
         self._percents = dict.fromkeys(names, 0)
+        self._done = 0
         console = Console(stderr=True)
         self._bar = progress.Progress(
             progress.BarColumn(),
             progress.TaskProgressColumn(),
+            progress.TextColumn("{task.fields[done]:,} of " + f"{len(names):,}" if len(names) > 1 else ""),
             progress.TimeElapsedColumn(),
             progress.TextColumn("{task.description}", markup=False),
             console=console,
@@ -26,7 +28,7 @@ class ProgressBar:
             redirect_stdout=False,
             disable=not console.is_interactive,
         )
-        self._task = self._bar.add_task("waiting for the service", total=100 * len(names))
+        self._task = self._bar.add_task("waiting for the service", total=100 * len(names), done=0)
 
     @contextmanager
     def shown(self) -> Iterator[None]:
@@ -36,6 +38,15 @@ class ProgressBar:
             with self._bar:
                 yield
 
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """While something else is printed."""
+        if was_shown := self._bar.live.is_started:
+            self._bar.stop()
+        yield
+        if was_shown:
+            self._bar.start()
+
     def note(self, note: Progress) -> None:
         if self._percents.get(note.job_id, 100) < 100:  # else it is another sender's, or comes after its result
             self._advance(note.job_id, min(note.percent, 99))
@@ -43,6 +54,8 @@ class ProgressBar:
 
     def done(self, job_id: str) -> None:
         self._advance(job_id, 100)
+        self._done += 1
+        self._bar.update(self._task, done=self._done)
 
     def _advance(self, job_id: str, percent: int) -> None:
         self._bar.advance(self._task, percent - self._percents[job_id])
