@@ -9,7 +9,7 @@ from splitter.dev import folders, running
 from splitter.dev.process import DevError, Process, interrupt_on_stop_signals
 from splitter.dev.stack import run_stack
 
-SAMPLE = [str(Path(__file__).with_name("sample.md")), "--rule", "legal"]
+SAMPLES = [*(str(Path(__file__).with_name(name)) for name in ("sample.md", "sample.eml")), "--rule", "legal"]
 
 
 def submit(urls: running.Urls, arguments: list[str]) -> int:
@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
 if __name__ == "__main__":
     interrupt_on_stop_signals()
     try:
-        sys.exit(main(sys.argv[1:] or SAMPLE))
+        sys.exit(main(sys.argv[1:] or SAMPLES))
     except KeyboardInterrupt:
         sys.exit(130)
     except (DevError, OSError) as error:

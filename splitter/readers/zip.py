@@ -12,10 +12,13 @@ from functools import partial
 
 from splitter import readers
 from splitter.document.errors import SplitError
+from splitter.document.limits import Budget
 from splitter.document.model import Document
 from splitter.readers.archive import ENCRYPTED, UTF_8_NAME, encrypted, naming_damage
 from splitter.readers.file import File
 from splitter.readers.members import Bundle, Member
+
+Entries = list[tuple[str, zipfile.ZipInfo]]  # each after its path
 
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _CODE_PAGES = ["gb18030", "big5hkscs", "cp932", "cp949", "cp850", "cp866"]  # in which Windows writes names
@@ -26,26 +29,45 @@ _UNICODE_PATH = b"up"  # the tag of an extra field
 
 def read(file: File) -> Document:
     bundle = Bundle("zip", file)
-    with naming_damage():
-        archive = zipfile.ZipFile(io.BytesIO(file.data))
-    entries = zip(_names(archive.infolist()), archive.infolist(), strict=True)
-    members = [
-        Member(name, partial(_read_member, archive, entry), entry.file_size)
-        for name, entry in entries
-        if not (name.endswith("/") or stat.S_ISLNK(entry.external_attr >> 16) or _is_hidden(name))
-    ]
+    archive, entries = _open(file.data)
+    _weigh(archive, entries, Budget(file.max_bytes), level=1)
+    members = [Member(name, partial(_read_member, archive, entry), entry.file_size) for name, entry in entries]
     bundle.add_members(members, level=1)
     return bundle.build()
 
 
+def _open(data: bytes) -> tuple[zipfile.ZipFile, Entries]:
+    with naming_damage():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    return archive, [
+        (name, entry)
+        for name, entry in zip(_names(archive.infolist()), archive.infolist(), strict=True)
+        if not (name.endswith("/") or stat.S_ISLNK(entry.external_attr >> 16) or _is_hidden(name))
+    ]
+
+
+def _weigh(archive: zipfile.ZipFile, entries: Entries, budget: Budget, level: int) -> None:
+    """Refuse archives in archives by their listings, before any time is spent on their documents."""
+    budget.reach(level)
+    budget.spend(sum(entry.file_size for _, entry in entries), len(entries))
+    for name, entry in entries:
+        if name.lower().endswith(".zip"):
+            with suppress(SplitError):  # a member's own fault is told when it is read
+                _weigh(*_open(_unpack(archive, entry)), budget, level + 1)
+            budget.check()
+
+
 def _read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: File) -> Document:
+    return readers.read(replace(file, data=_unpack(archive, entry)))
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     if entry.flag_bits & ENCRYPTED:
         raise encrypted()
     if entry.compress_type not in _METHODS:
         raise SplitError("unsupported_format", "the file is packed by a rare method: pack it again with Deflate")
     with naming_damage(), archive.open(entry) as member:
-        data = member.read(entry.file_size)  # with no size, a false one would not bound what is unpacked
-    return readers.read(replace(file, data=data))
+        return member.read(entry.file_size)  # with no size, a false one would not bound what is unpacked
 
 
 def _is_hidden(path: str) -> bool:

@@ -106,5 +106,6 @@ def test_the_demo_alone_prints_the_samples_chunks_and_leaves_nothing_running():
         printed += demo.stdout.read()
         assert demo.wait() == 0
     assert "Article 2. Fees." in printed and "第三条" in printed
+    assert "addendum.docx" in printed and "Article 2. Insurance." in printed
     assert children
     until(lambda: all(map(has_ended, children)), what="the servers to end")
