@@ -14,11 +14,10 @@ from splitter.store.database import PatientDatabase
 
 from ..splitting.corpora import table
 from .options import Options
-from .report import spread, verdict
+from .report import spread
 from .systems import USUAL_CAPACITY
 from .testbed import BenchmarkError, Site, Testbed
 
-TARGET = 1.5
 SMALL = 10_000
 BUSINESSES = 1000
 CLAIMS_A_ROUND = 200
@@ -71,8 +70,8 @@ async def measure(testbed: Testbed, options: Options) -> str:
         rounds = [[await backlog.median_claim_ms() for backlog in (small, large)] for _ in range(1 + options.rounds)]
     short, long = zip(*rounds[1:], strict=True)  # the first is a warm-up
     ratio = median(long) / median(short)
-    row = ["Median, ms", spread(short), spread(long), f"{ratio:.2f}", verdict(f"at most {TARGET}", ratio <= TARGET)]
-    header = ["", f"{SMALL:,} waiting", f"{options.waiting:,} waiting", "Ratio", "Target"]
+    row = ["Median, ms", spread(short), spread(long), f"{ratio:.2f}"]
+    header = ["", f"{SMALL:,} waiting", f"{options.waiting:,} waiting", "Ratio"]
     return table(f"A claim for {USUAL_CAPACITY} slots among {BUSINESSES:,} businesses", header, [row])
 
 

@@ -16,11 +16,9 @@ from ..splitting.corpora import table
 from . import load
 from .jobs import Job, check, chunk_ids, new_job
 from .options import CORES, Options
-from .report import spread, verdict
+from .report import spread
 from .systems import Splitter
 from .testbed import BenchmarkError, Testbed
-
-TARGET = 0.85
 
 
 @cache
@@ -54,9 +52,8 @@ async def measure(testbed: Testbed, options: Options) -> str:
             ]
     library, service = zip(*rounds, strict=True)
     share = median(service) / median(library)
-    target = verdict(f"at least {TARGET:.0%}", share >= TARGET)
-    row = ["Documents a second", spread(library, 1), spread(service, 1), f"{share:.0%}", target]
-    header = ["", f"Library in {CORES} processes", "Service", "Share", "Target"]
+    row = ["Documents a second", spread(library, 1), spread(service, 1), f"{share:.0%}"]
+    header = ["", f"Library in {CORES} processes", "Service", "Share"]
     return table(f"{len(documents)} real documents, each {options.passes} times a round", header, [row])
 
 

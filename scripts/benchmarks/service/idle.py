@@ -8,11 +8,9 @@ from ..splitting.corpora import table
 from . import cpu, load
 from .jobs import small_jobs
 from .options import Options
-from .report import verdict
 from .systems import Splitter
 from .testbed import BenchmarkError, Testbed
 
-TARGET = 0.01  # of a core
 WARM_UP_JOBS = 100  # so that its workers exist
 
 
@@ -29,6 +27,6 @@ async def measure(testbed: Testbed, options: Options) -> str:
             raise BenchmarkError("the idle instance has exited")
         after, seconds = [sum(cpu.usage(pid)) for pid in pids], time.monotonic() - started
     shares = [(end - start) / seconds for start, end in zip(before, after, strict=True)]
-    row = ["Share of a core", *(f"{share:.2%}" for share in shares), verdict(f"under {TARGET:.0%}", shares[0] < TARGET)]
-    header = ["", "Instance and workers", "PostgreSQL", "RabbitMQ", "Target for the instance"]
+    row = ["Share of a core", *(f"{share:.2%}" for share in shares)]
+    header = ["", "Instance and workers", "PostgreSQL", "RabbitMQ"]
     return table(f"Idle for {seconds:.0f} s", header, [row])

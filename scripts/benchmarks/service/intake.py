@@ -15,11 +15,10 @@ from .documents import readable_documents
 from .jobs import new_job, small_jobs
 from .options import Options
 from .peers.work import BUSINESS
-from .report import spread, verdict
+from .report import spread
 from .systems import USUAL_CAPACITY, Message, Splitter
 from .testbed import PATIENCE_S, BenchmarkError, Site, Testbed
 
-TARGET_MS = 100
 INSTANCES = 2
 JOBS_A_SECOND = 500
 BLOCKERS_A_SECOND = 100  # more large documents than the slots can get through
@@ -40,7 +39,7 @@ async def measure(testbed: Testbed, options: Options) -> str:
             [f"Splitting `{largest.name}`", *await _run(testbed, options, largest.parent.as_uri(), largest.as_uri())],
         ]
     title = f"Publish to stored, ms: {INSTANCES} instances, {JOBS_A_SECOND} jobs a second"
-    return table(title, ["Every slot is", "Median", "p99", "Longest", "Target for p99"], rows)
+    return table(title, ["Every slot is", "Median", "p99", "Longest"], rows)
 
 
 async def _run(testbed: Testbed, options: Options, allowed: str, blocking_url: str) -> list[str]:
@@ -57,8 +56,7 @@ async def _run(testbed: Testbed, options: Options, allowed: str, blocking_url: s
         if await site.database.fetchval(OVERTAKERS):
             raise BenchmarkError("a slot was free while intake was being measured")
     tails = [quantiles(times, n=100, method="inclusive")[98] for times in rounds]
-    target = verdict(f"under {TARGET_MS}", median(tails) < TARGET_MS)
-    return [spread([median(times) for times in rounds], 1), spread(tails, 1), f"{max(map(max, rounds)):.1f}", target]
+    return [spread([median(times) for times in rounds], 1), spread(tails, 1), f"{max(map(max, rounds)):.1f}"]
 
 
 async def _fill_slots(system: Splitter, url: str, count: int) -> None:

@@ -11,11 +11,10 @@ from ..splitting.corpora import table
 from . import load
 from .jobs import Job, check, small_jobs
 from .options import OURS, TITLES, Options
-from .report import spread, verdict
-from .systems import SYSTEMS, Celery, System
+from .report import spread
+from .systems import SYSTEMS, System
 from .testbed import Testbed
 
-TARGET = 2  # times Celery's
 WARM_UP_JOBS = 100
 JOBS_A_ROUND = 30
 PAUSE_S = 0.025  # so that a job does not meet the writes and acks that follow the result before it
@@ -32,8 +31,8 @@ async def measure(testbed: Testbed, options: Options) -> str:
         for _ in range(options.rounds):
             for name, system in systems.items():
                 medians[name].append(await _median_ms(system, islice(supplies[name], JOBS_A_ROUND)))
-    rows = [[TITLES[name], spread(times), *_against(name, medians)] for name, times in medians.items()]
-    return table("Publish to result on an idle system", ["System", "Median, ms", "Splitter ÷ it", "Target"], rows)
+    rows = [[TITLES[name], spread(times), _against(name, medians)] for name, times in medians.items()]
+    return table("Publish to result on an idle system", ["System", "Median, ms", "Splitter ÷ it"], rows)
 
 
 async def _median_ms(system: System, jobs: Iterable[Job]) -> float:
@@ -51,8 +50,5 @@ async def _median_ms(system: System, jobs: Iterable[Job]) -> float:
     return median(times) * 1e3
 
 
-def _against(name: str, medians: dict[str, list[float]]) -> list[str]:
-    if name == OURS or OURS not in medians:
-        return ["", ""]
-    ratio = median(medians[OURS]) / median(medians[name])
-    return [f"{ratio:.2f}", verdict(f"at most {TARGET}", ratio <= TARGET) if issubclass(SYSTEMS[name], Celery) else ""]
+def _against(name: str, medians: dict[str, list[float]]) -> str:
+    return f"{median(medians[OURS]) / median(medians[name]):.2f}" if name != OURS and OURS in medians else ""

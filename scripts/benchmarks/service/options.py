@@ -8,9 +8,10 @@ from pathlib import Path
 from splitter.settings import PREFIX, Settings
 
 CORES = 2
-OURS = "splitter"
+OURS, EARLIER = "splitter", "earlier"
 TITLES = {
     OURS: "Splitter",
+    EARLIER: "The earlier release",
     "celery-database": "Celery with its database backend",
     "procrastinate": "Procrastinate",
     "celery": "Plain Celery",
@@ -25,6 +26,7 @@ class Options:
     jobs: int
     capacities: list[int]
     systems: list[str]
+    earlier: Path | None
     seconds: int
     waiting: int
     passes: int
@@ -40,7 +42,9 @@ def parse(description: str, parts: list[str]) -> Options:
     add("--rounds", type=_count, default=5)
     add("--jobs", type=_count, default=1000, help="cost and steps: jobs a round")
     add("--capacities", type=_count, nargs="+", default=[5, 32], help="cost: slots, or a peer's concurrency")
-    add("--systems", choices=TITLES, nargs="+", default=list(TITLES), help="cost, steps and latency")
+    systems = [name for name in TITLES if name != EARLIER]
+    add("--systems", choices=systems, nargs="+", default=systems, help="cost, steps and latency")
+    add("--earlier", type=Path, metavar="PYTHON", help="cost and latency: also run the release that this Python has")
     add("--seconds", type=_count, default=3, help="intake and idle: the length of a round")
     add("--waiting", type=_count, default=1_000_000, help="claims: the larger backlog")
     add("--passes", type=_count, default=3, help="documents: how many times a round each one is split")
@@ -55,6 +59,8 @@ def parse(description: str, parts: list[str]) -> Options:
     )
     add("--environment", type=Path, default=Path(tempfile.gettempdir(), "splitter-service-peers"), help="of the peers")
     options = Options(**vars(parser.parse_args()))
+    if options.earlier:
+        options.systems.append(EARLIER)
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     return options

@@ -11,12 +11,11 @@ from . import cost, load
 from .jobs import Job, new_job
 from .options import OURS, TITLES, Options
 from .peers import environment, work
-from .report import note, spread, verdict
+from .report import note, spread
 from .systems import USUAL_CAPACITY, CeleryWithDatabase, Message, Splitter, System
 from .testbed import BenchmarkError, Testbed
 
 TASK_TYPES = ["first", "second", "third"]
-TARGET = 3
 
 
 class Steps(Splitter):
@@ -66,8 +65,7 @@ async def measure(testbed: Testbed, options: Options) -> str:
     for name in names:
         one, three = rounds[name, 1], rounds[name, len(TASK_TYPES)]
         ratio = median(three) / median(one)
-        judged = f" ({verdict(f'at most {TARGET}', ratio <= TARGET)})" if name == OURS else ""
-        rows.append([TITLES[name], spread(one), spread(three), f"{ratio:.2f}{judged}"])
+        rows.append([TITLES[name], spread(one), spread(three), f"{ratio:.2f}"])
     title = f"CPU ms a job: medians of {options.rounds} rounds of {options.jobs:,} jobs"
     return table(title, ["System", "One step", "Three steps", "Ratio"], rows)
 

@@ -15,7 +15,7 @@ from splitter.dev.server import environment_without
 from splitter.settings import PREFIX, Settings
 
 from .jobs import Job
-from .options import OURS, Options
+from .options import EARLIER, OURS, Options
 from .peers import environment
 from .peers.work import BUSINESS
 from .testbed import Site
@@ -29,9 +29,10 @@ class System(ABC):
     # Counts the jobs about which it has nothing more to write. None if it writes nothing.
     settled_query: ClassVar[str | None] = None
 
-    def __init__(self, site: Site, options: Options) -> None:
+    def __init__(self, site: Site, options: Options, allowed_source: str | None = None) -> None:
         self.site = site
         self._options = options
+        self._allowed = [allowed_source] if allowed_source else []
 
     @abstractmethod
     def _launch(self, capacity: int) -> Process: ...
@@ -66,17 +67,21 @@ class System(ABC):
 class Splitter(System):
     settled_query = "select count(*) from jobs where status = 'succeeded' and not exists (select from outbox)"
 
-    def __init__(self, site: Site, options: Options, allowed_source: str | None = None) -> None:
-        super().__init__(site, options)
-        self._allowed = [allowed_source] if allowed_source else []
-
     def _launch(self, capacity: int) -> Process:
         variables = {"SPLITTER_HTTP_PORT": str(free_port()), "SPLITTER_ALLOWED_SOURCES": json.dumps(self._allowed)}
         variables |= self._variables(capacity)
-        return self._run([sys.executable, "-m", "splitter", "serve"], dict(self._options.settings) | variables)
+        return self._run([*self._python(), "-m", "splitter", "serve"], dict(self._options.settings) | variables)
+
+    def _python(self) -> list[str]:
+        return [sys.executable]
 
     def _variables(self, capacity: int) -> dict[str, str]:
         return {"SPLITTER_CAPACITY": json.dumps({"split": capacity})}
+
+
+class EarlierRelease(Splitter):
+    def _python(self) -> list[str]:
+        return [str(self._options.earlier), "-P"]  # so that it does not find this release in the working folder
 
 
 class Peer(System):
@@ -111,6 +116,7 @@ class Procrastinate(Peer):
 
 SYSTEMS: dict[str, type[System]] = {
     OURS: Splitter,
+    EARLIER: EarlierRelease,
     "celery-database": CeleryWithDatabase,
     "procrastinate": Procrastinate,
     "celery": Celery,
