@@ -25,6 +25,7 @@ def hand_over(path: Path) -> None:
 
 
 class Postgres(Server):
+    specs = SPECS
     stop_signal = signal.SIGINT  # on SIGTERM it would wait for its clients to leave
 
     @property
@@ -33,7 +34,7 @@ class Postgres(Server):
 
     @cached_property
     def _programs(self) -> Path:
-        return programs.install(SPECS) / "bin"
+        return programs.install(self.specs) / "bin"
 
     def _launch(self) -> Process:
         data = self.folder / "data"
