@@ -57,6 +57,16 @@ def rewrite(document: Document, find_edits: Callable[[str], Iterable[Edit]]) -> 
     return document
 
 
+def excerpt(document: Document, start: int, end: int, format: str) -> Document:
+    """A stretch as a document of its own, with the spans that start in it."""
+    lists: dict[str, Any] = {}
+    for name in KINDS.values():
+        spans = getattr(document, name)
+        first, last = (bisect_left(spans, edge, key=itemgetter(0)) for edge in (start, end))
+        lists[name] = [shifted(span, -start) for span in spans[first:last]]
+    return Document(document.text[start:end], format, **lists)
+
+
 class EditedText:
     """A text after some edits, and where the old text's positions went."""
 

@@ -75,6 +75,14 @@ class Caption(NamedTuple):
     end: int
 
 
+class Name(NamedTuple):
+    """The heading under which a document starts in a mail or an archive: a file's name, or a mail's subject."""
+
+    start: int
+    end: int
+    format: str  # of that document
+
+
 class Unbreakable(NamedTuple):
     """A stretch that means nothing in halves, such as a formula."""
 
@@ -133,7 +141,19 @@ class Image(NamedTuple):
 
 
 AnySpan = (
-    Span | Heading | Table | MergedCell | ListItem | Note | Caption | Unbreakable | Origin | Annotation | Picture | Scan
+    Span
+    | Heading
+    | Table
+    | MergedCell
+    | ListItem
+    | Note
+    | Caption
+    | Name
+    | Unbreakable
+    | Origin
+    | Annotation
+    | Picture
+    | Scan
 )
 
 # Each kind of span, and the field of `Document` that lists it.
@@ -145,6 +165,7 @@ KINDS: dict[type[AnySpan], str] = {
     ListItem: "list_items",
     Note: "notes",
     Caption: "captions",
+    Name: "names",
     Unbreakable: "unbreakable",
     Origin: "origins",
     Annotation: "annotations",
@@ -175,6 +196,7 @@ class Document:
     annotations: list[Annotation] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     captions: list[Caption] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
     scans: list[Scan] = field(default_factory=list)
     # For the converter, by a picture's name or a scanned page's number. They are never stored.
     images: dict[str, Image] = field(default_factory=dict)

@@ -6,10 +6,11 @@ from functools import partial
 from typing import NamedTuple
 
 from splitter import readers
+from splitter.document.blocks import marked
 from splitter.document.builder import Builder, one_line
 from splitter.document.errors import SplitError
 from splitter.document.limits import Budget
-from splitter.document.model import Document, Image, Notice, Origin, Place
+from splitter.document.model import Document, Image, Name, Notice, Origin, Place
 from splitter.readers import converted, pictures
 from splitter.readers.file import File
 
@@ -57,10 +58,10 @@ class Bundle:
         """Their names are headings of this level. One that cannot be read gives a warning instead."""
         self._budget.spend(sum(member.size for member in members), len(members))
         for index, member in enumerate(members):
-            name = one_line(member.name)
+            name = one_line(member.name) or "(no name)"
             progress = partial(self._report, index, len(members))
             if document := self.attempt(member._replace(name=name), progress):
-                self._builder.heading(name, level)
+                self._builder.heading(marked(name, Name(0, len(name), document.format)), level)
                 self.add(document, name, level, {"file": name})
 
     def attempt(self, member: Member, progress: Callable[[float], None] = lambda _: None) -> Document | None:

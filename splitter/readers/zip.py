@@ -80,7 +80,7 @@ def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
     names = [_unicode_name(entry) or entry.filename.encode("cp437") for entry in entries]
     encoding = _code_page(b"\n".join(name for name in names if isinstance(name, bytes)))
     decoded = (name if isinstance(name, str) else name.decode(encoding, "replace") for name in names)
-    return [name.replace("\\", "/").removeprefix("./").lstrip("/") or "unnamed" for name in decoded]
+    return [name.replace("\\", "/").removeprefix("./").lstrip("/") for name in decoded]
 
 
 def _unicode_name(entry: zipfile.ZipInfo) -> str | None:

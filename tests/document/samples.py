@@ -2,13 +2,24 @@
 
 from splitter.document.blocks import MergedDown, Passage
 from splitter.document.builder import Builder
-from splitter.document.model import KINDS, Annotation, Caption, ListItem, Note, Picture, Scan, Unbreakable, spans_of
+from splitter.document.model import (
+    KINDS,
+    Annotation,
+    Caption,
+    ListItem,
+    Name,
+    Note,
+    Picture,
+    Scan,
+    Unbreakable,
+    spans_of,
+)
 
 
 def every_kind():
     builder = Builder("test")
     builder.page()
-    builder.heading("Farm", 1, {"paragraph": 1})
+    builder.heading(Passage("Farm", [Name(0, 4, "text")]), 1, {"paragraph": 1})
     builder.paragraph(Passage("1. Hens lay", [ListItem(0, 11, 1, "a"), Annotation(3, 7, "comment", "Which?", "Law")]))
     builder.page()
     builder.paragraph(Passage("Note a+b", [Note(0, 8), Caption(0, 4), Unbreakable(5, 8), Picture(8, 8, "hen.png")]))

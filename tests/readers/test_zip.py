@@ -67,6 +67,25 @@ def test_locations_and_annotations_are_the_members_own(tmp_path):
     assert [result.text[one["start"] : one["end"]] for one in result.annotations] == ["Cows"]
 
 
+def test_under_legal_each_member_has_numbers_of_its_own(tmp_path):
+    members = {
+        "a.txt": "第一章 总则\n\n第一条 甲。\n\n第二条 乙。",
+        "in.zip": zipped({"b.txt": "第一条 丙。\n\n第二条 丁。"}),
+    }
+    (path := tmp_path / "a.zip").write_bytes(zipped({**members, "1. Note.txt": "Hens lay."}))
+    result = split_file(path, "legal", outline=True)
+    assert [chunk.headings for chunk in result.chunks] == [
+        *(["a.txt", "第一章 总则", article] for article in ("第一条", "第二条")),
+        *(["in.zip", "b.txt", article] for article in ("第一条", "第二条")),
+        ["1. Note.txt"],
+    ]
+    assert [node["parent"] for node in result.outline] == [None, 0, 1, 1, None, 4, 5, 5, None]
+    assert all(result.text.startswith(node["number"], node["start"]) for node in result.outline)
+    assert result.warnings == []
+    path.write_bytes(zipped({"a.txt": "Hens lay.", "b.txt": "Cows low."}))
+    assert [warning["code"] for warning in split_file(path, "legal").warnings] == ["no_units"]
+
+
 def test_a_member_that_cannot_be_read_is_named_with_its_cause():
     partly = making.pdf(making.text("Hens lay an egg a day."), making.picture())
     found = document(zipped({"in.zip": zipped({"locked.docx": LOCKED, "a.pdf": partly}), "b.pdf": "Denied"}))

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
+from splitter.document.blocks import marked
 from splitter.document.builder import Builder, one_line
-from splitter.document.model import Document, Image, Notice, Origin, Picture
+from splitter.document.model import Document, Image, Name, Notice, Origin, Picture
 from splitter.readers import pictures
 from splitter.readers.file import File
 from splitter.readers.members import Bundle, Member
@@ -38,7 +39,8 @@ def document(mail: Mail, format: str, file: File) -> Document:
 def _letter(mail: Mail) -> Document:
     builder = Builder("mail")
     lines = [f"{name}: {value}" for name in HEADERS if (value := one_line(mail.headers.get(name, "")))]
-    builder.heading(one_line(mail.subject) or (_NO_SUBJECT if lines else ""), 1)
+    subject = one_line(mail.subject) or (_NO_SUBJECT if lines else "")
+    builder.heading(marked(subject, Name(0, len(subject), next((part.format for part in mail.body), "text"))), 1)
     builder.paragraph("\n".join(lines))
     for part in mail.body:
         builder.append(replace(part, headings=[each._replace(level=each.level + 1) for each in part.headings]))

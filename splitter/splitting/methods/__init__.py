@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from splitter.document.model import Document
-from splitter.splitting.methods import basic, code, headings, legal, questions, tables, topics
+from splitter.splitting.methods import basic, code, headings, legal, members, questions, tables, topics
 from splitter.splitting.methods.layout import Layout
 from splitter.splitting.rules.plan import Plan
 
@@ -16,7 +16,9 @@ class Method(NamedTuple):
 
 def _by_heading(document: Document, plan: Plan) -> Layout:
     """`legal` has no method of its own, because the first release must be able to run its plans."""
-    return legal.lay_out(document, plan) if "labels" in plan else headings.lay_out(document, plan)
+    if "labels" not in plan:
+        return headings.lay_out(document, plan)
+    return members.lay_out(document, plan) if document.names else legal.lay_out(document, plan)
 
 
 METHODS = {
