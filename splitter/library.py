@@ -32,7 +32,7 @@ def split_text(text: str, rule: str | os.PathLike[str] = "auto", *, format: str 
     Raises:
         SplitError: Its `code` gives the kind of fault, and its message the cause.
     """
-    plan = _plan(rule, options)
+    plan = settle_plan(rule, options)
     _check_names(format=format)
     if not isinstance(text, str):
         raise SplitError("invalid_request", f"`text` must be a str, not {type(text).__name__}; split_file reads files")
@@ -67,7 +67,7 @@ def split_file(
     Raises:
         SplitError: Its `code` gives the kind of fault, and its message the cause.
     """
-    plan = _plan(rule, options)
+    plan = settle_plan(rule, options)
     _check_names(format=format, encoding=encoding)
     if not isinstance(path, str | os.PathLike):
         raise SplitError("invalid_request", f"`path` must be a str or a Path, not {type(path).__name__}")
@@ -88,7 +88,7 @@ def _built_in_rules() -> RuleBook:
     return RuleBook.load()
 
 
-def _plan(rule: object, options: dict[str, Any]) -> Plan:
+def settle_plan(rule: object, options: dict[str, Any]) -> Plan:
     if isinstance(rule, str) and not rule.lower().endswith(".toml"):
         plan = rule_book().resolve(rule, options)
     elif not isinstance(rule, str | os.PathLike):

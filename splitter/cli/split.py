@@ -6,7 +6,9 @@ from pathlib import Path
 from splitter import split_file
 from splitter.cli import output
 from splitter.cli.rule_arguments import add_rule_arguments, options_of
+from splitter.library import settle_plan
 from splitter.splitting.result import optional_lists, plain_chunks
+from splitter.splitting.rules.plan import for_format
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,5 +26,6 @@ def run(arguments: argparse.Namespace) -> None:
     result = split_file(path, arguments.rule, format=arguments.format, encoding=arguments.encoding, **options)
     chunks, parents = plain_chunks(result)
     text = result.markdown() if arguments.to == "markdown" else result.text
-    split = output.Split(path, text, chunks, parents, result.warnings, result.document, optional_lists(result))
+    used = for_format(settle_plan(arguments.rule, options), result.document["format"])
+    split = output.Split(path, text, chunks, parents, result.warnings, result.document, optional_lists(result), used)
     output.show(split, arguments.to)

@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     def show(path: Path, result: Result) -> None:
         with bar.hidden():
-            output.show(_split_of(path, result), arguments.to, label=has_several)
+            output.show(_split_of(path, result, options), arguments.to, label=has_several)
 
     def fail(path: Path, problem: str) -> None:
         failures.append((path, problem))
@@ -125,8 +125,8 @@ def _connect(business: str, bar: ProgressBar) -> Iterator[Client]:
         raise CommandError(str(error)) from None
 
 
-def _split_of(path: Path, result: Result) -> output.Split:
+def _split_of(path: Path, result: Result, options: dict[str, Any]) -> output.Split:
     whole = result.model_dump(include={"text", "chunks", "parents", "warnings", "document"}, exclude_unset=True)
     lists = result.model_dump(include={*OPTIONAL_LISTS}, exclude_unset=True)
     returned = None if result.output is None else orjson.Fragment(compact(result.output))  # it may be any JSON
-    return output.Split(path, **whole, lists=lists, output=returned)
+    return output.Split(path, **whole, lists=lists, options=options, output=returned)

@@ -47,6 +47,19 @@ def test_what_no_chunk_holds_is_shown_as_dropped(preview):
     assert texts(page, "main .dropped") == ["@@"] * 3
 
 
+def test_chunks_stand_under_their_parents_and_the_sizes_used_are_stated(preview, tmp_path):
+    (rule := tmp_path / "mine.toml").write_text("max_size = 100\nparent_size = 150")
+    page = LexborHTMLParser(preview(PROSE, "--rule", str(rule), "--max-size", "70"))
+    assert texts(page, ".sizes") == ["max_size 70 · overlap 0 · parent_size 150 · in characters"]
+    split = splitter.split_text(PROSE, format="markdown", max_size=70, parent_size=150)
+    expected = []
+    for parent in split.parents:
+        children = [f"chunk-{chunk.index}" for chunk in split.chunks if chunk.parent == parent.index]
+        assert f"size {parent.size}" in page.css_first(f"#parent-{parent.index}").text()
+        expected += [f"parent-{parent.index}", *children]
+    assert len(split.parents) > 1 and [node.id for node in page.css("main > *")] == expected
+
+
 @pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="`chromium` is not on PATH")
 async def test_in_a_browser_text_stays_text_and_nothing_is_loaded(preview, tmp_path):
     text = f"# {MARKUP}\n\n" + f"{MARKUP} 你好。\n\n" * 4

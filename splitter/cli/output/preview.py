@@ -2,11 +2,12 @@
 
 import html
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import resources
+from typing import Any
 
 from splitter.cli.output.escaping import harmless
-from splitter.cli.output.split import Chunk, Split, facts_of, tint_of
+from splitter.cli.output.split import Chunk, Split, counted, facts_of, tint_of
 
 BARS = 20  # of the histogram
 
@@ -25,6 +26,7 @@ def render(split: Split) -> Iterator[str]:
 <div>
 <h1>{_escape(split.name)}</h1>
 <p>{_escape(" · ".join(split.summary + _shown(split, len(pages))))}</p>
+<p class="sizes">{_escape(_sizes(split.options))}</p>
 <p class="legend"><span class="own">chunk</span> <span class="shared">shared with a neighbour</span>
 <span class="context">context</span> <span class="dropped">in no chunk's text</span></p>
 {warnings}
@@ -36,6 +38,18 @@ def render(split: Split) -> Iterator[str]:
     rows = _rows(split, largest)
     yield from _beside(pages, rows) if pages else (row for _, row in rows)
     yield "</main>\n"
+
+
+def _sizes(options: Mapping[str, Any]) -> str:
+    sizes = [f"{name} {options[name]:,}" for name in ("max_size", "overlap") if name in options]
+    sizes += [f"{name} {options[name]:,}" for name in ("min_size", "parent_size") if options.get(name)]
+    if "tokenizer" in options:
+        sizes.append(f"in tokens of {options['tokenizer']}")
+    if "rule" not in options:  # they are a job's own, and its rule is on the service
+        sizes.append("otherwise as the rule says" if sizes else "the rule's own sizes")
+    elif "tokenizer" not in options:
+        sizes.append("in characters")
+    return " · ".join(sizes)
 
 
 def _pages(split: Split) -> list[str]:
@@ -75,6 +89,7 @@ def _rows(split: Split, largest: int) -> Iterator[tuple[int, str]]:
     text = split.text or ""
     covered = 0  # where the chunk above ends
     page = 1
+    children = Counter(chunk["parent"] for chunk in split.chunks if chunk["parent"] is not None)
     next_starts = [chunk["start"] for chunk in split.chunks[1:]] + [len(text)]
     for chunk, next_start in zip(split.chunks, next_starts, strict=False):
         start, end = chunk["start"], chunk["end"]
@@ -88,13 +103,11 @@ def _rows(split: Split, largest: int) -> Iterator[tuple[int, str]]:
         ]
         page = chunk["pages"][0] if chunk["pages"] else page
         yield page, _dropped(text[covered:start])
-        yield (
-            page,
-            (
-                f'<section id="chunk-{chunk["index"]}" class="{tint_of(chunk)}">'
-                f'{_label(chunk, own_start - start, largest)}<div class="text">{"".join(spans)}</div></section>\n'
-            ),
-        )
+        if count := children.pop(chunk["parent"], 0):
+            yield page, _parent(split.parents[chunk["parent"]], count)
+        kind = tint_of(chunk) + ("" if chunk["parent"] is None else " child")
+        body = f'{_label(chunk, own_start - start, largest)}<div class="text">{"".join(spans)}</div>'
+        yield page, f'<section id="chunk-{chunk["index"]}" class="{kind}">{body}</section>\n'
         covered = end
     yield page, _dropped(text[covered:])
 
@@ -106,6 +119,12 @@ def _label(chunk: Chunk, overlap: int, largest: int) -> str:
         f'<div class="size"><i style="width:{chunk["size"] / largest:.1%}"></i></div>'
         f"{_span('headings', ' › '.join(chunk['headings']))}</aside>"
     )
+
+
+def _parent(parent: Chunk, children: int) -> str:
+    """The heading of its chunks."""
+    facts = " · ".join([counted(children, "chunk"), *facts_of(parent)])
+    return f'<h2 id="parent-{parent["index"]}">Parent {parent["index"]} <small>{facts}</small></h2>\n'
 
 
 def _dropped(gap: str) -> str:

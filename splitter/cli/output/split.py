@@ -19,6 +19,7 @@ class Split:
     warnings: Sequence[Mapping[str, Any]]
     document: Mapping[str, Any]
     lists: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # those that options asked for, by name
+    options: Mapping[str, Any] = field(default_factory=dict)  # that it was cut by, as far as they are known
     output: Any = None  # of a later step
 
     @property
@@ -27,9 +28,9 @@ class Split:
 
     @property
     def summary(self) -> list[str]:
-        facts = [_counted(len(self.chunks), "chunk")]
+        facts = [counted(len(self.chunks), "chunk")]
         if self.parents:
-            facts.append(_counted(len(self.parents), "parent"))
+            facts.append(counted(len(self.parents), "parent"))
         if "removed" in self.lists:
             facts.append(f"{sum(chunk['new'] for chunk in self.chunks):,} new, {len(self.lists['removed']):,} removed")
         if sizes := [chunk["size"] for chunk in self.chunks]:
@@ -54,5 +55,5 @@ def tint_of(chunk: Chunk) -> str:
     return f"tint-{chunk['index'] % 3}"
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
