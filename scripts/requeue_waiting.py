@@ -12,7 +12,7 @@ from splitter.cli.operating import a_name, checked, with_database
 from splitter.cli.tables import print_line, print_table
 from splitter.jobs.job import Status
 from splitter.store.operators import requeue
-from splitter.store.operators.diagnosis import count
+from splitter.store.operators.wording import count
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,4 +1,5 @@
 pytest_plugins = [
+    "tests.support.browser",
     "tests.support.embedder",
     "tests.support.handlers",
     "tests.support.llama",

@@ -73,11 +73,8 @@ async def time_ms(work: Work, repeats: int) -> float:
 
 
 async def measure(database: Database) -> dict[str, float]:
-    surveyor = Surveyor(database)
-    await surveyor.overview()
     reads: dict[str, Work] = {
-        "Overview, an instance's first": lambda: Surveyor(database).overview(),
-        "Overview, measured again": surveyor.measure,
+        "Overview": Surveyor(database).measure,
         **{name: partial(listing.list_jobs, database, wanted, 26) for name, wanted in _LISTS.items()},
         "Show the last job": partial(history.load, database, "b0", f"job-{JOBS}"),
         "Requeue, dry run": partial(requeue.count, database, requeue.Selection()),

@@ -14,7 +14,7 @@ from splitter.cli.errors import CommandError
 from splitter.cli.operating import a_limit, add_action
 from splitter.cli.servers import find_broker
 from splitter.cli.tables import one_line, print_json, print_line, print_table
-from splitter.store.operators.diagnosis import count
+from splitter.store.operators.wording import count
 
 _PREVIEW_LENGTH = 60  # in a table
 

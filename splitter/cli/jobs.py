@@ -9,11 +9,12 @@ import orjson
 from splitter.cli.errors import CommandError
 from splitter.cli.operating import a_job_id, a_limit, a_name, add_action, with_database
 from splitter.cli.tables import one_line, print_json, print_line, print_table
-from splitter.jobs.job import Event, Status
+from splitter.jobs.job import Status
 from splitter.store.database import Database
-from splitter.store.operators import diagnosis, history, interventions, listing, timeline
+from splitter.store.operators import diagnosis, history, interventions, listing
 from splitter.store.operators.history import History, NoSuchJobError
 from splitter.store.operators.interventions import WrongStatusError
+from splitter.store.operators.wording import count
 
 _DUE_LABELS: dict[str, str] = {
     Status.RUNNING: "Lease ends",
@@ -27,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action = add_action(actions, "list", "list jobs, newest first")
     action.add_argument("--status", type=str.lower, choices=[status.value for status in Status])
     action.add_argument("--business", type=a_name)
+    action.add_argument("--batch", type=a_job_id, metavar="JOB_ID", help="only the jobs of this batch")
     action.add_argument("--limit", type=a_limit, default=100, metavar="N", help="at most N (default: %(default)s)")
     action.set_defaults(act=_list)
     for name, act, summary in (
@@ -49,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 async def _list(database: Database, arguments: argparse.Namespace) -> None:
-    wanted = listing.Filter(arguments.status and Status(arguments.status), arguments.business)
+    wanted = listing.Filter(arguments.status and Status(arguments.status), arguments.business, batch=arguments.batch)
     jobs = await listing.list_jobs(database, wanted, arguments.limit)
     if arguments.json:
         print_json(jobs)
@@ -70,10 +72,13 @@ async def _show(database: Database, arguments: argparse.Namespace) -> None:
     print_table((label, value) for label, value in _facts(found) if value is not None)
     if found.timeline:
         print_line()
-        print_table([["AT", "REVISION", "WHAT HAPPENED"], *([e.at, e.revision, _tell(e)] for e in found.timeline)])
+        print_table([["AT", "REVISION", "WHAT HAPPENED"], *([e.at, e.revision, e.summary] for e in found.timeline)])
+    if found.files and found.files.failures:
+        print_line()
+        print_table([["FAILED JOB", "CODE", "MESSAGE"], *found.files.failures])
     if found.failures:
         print_line()
-        columns = "revision", "attempt", "started_at", "failed_at", "instance", "code", "message"
+        columns = "revision", "attempt", "task_type", "started_at", "failed_at", "instance", "code", "message"
         rows = ([getattr(failure, name) for name in columns] for failure in found.failures)
         print_table([[name.upper() for name in columns], *rows])
 
@@ -100,30 +105,24 @@ def _confirm(arguments: argparse.Namespace, status: Status | None, outcome: str)
         print_line(f"The job {arguments.job_id} of {arguments.business} {outcome}.")
 
 
-def _tell(entry: timeline.Entry) -> str:
-    said = entry.event.replace("_", " ")
-    if entry.event == Event.ADVANCED:
-        return f"went on to step {entry.step + 1}, {entry.task_type}"
-    if entry.code:
-        return f"attempt {entry.attempt} failed with {entry.code}"
-    return f"{said} {entry.times:,} times, over {diagnosis.span(entry.at, entry.last_at)}" if entry.times > 1 else said
-
-
 def _facts(found: History) -> Iterator[tuple[str, object]]:
     job = found.job
     yield from (("Business", job.business), ("Job", job.job_id), ("Status", job.status))
     if not (request := found.request):
         yield "Cancel came", job.finished_at
         return
+    yield "In the batch", job.batch
     yield "Steps", ", ".join(request.steps) if len(request.steps) > 1 else None
     yield from (("Task type", job.task_type), ("Priority", job.priority), ("Rule", request.rule))
+    yield "Options", orjson.dumps(request.options).decode() if request.rule else None
     yield from (("Source", request.source), ("Metadata", orjson.dumps(request.metadata).decode()))
     yield from (("Trace", request.traceparent), ("Revision", job.revision), ("Attempts", job.attempts))
-    yield from (("Instance", job.instance), ("Accepted", job.queued_at), ("Last started", job.started_at))
-    yield from ((_DUE_LABELS.get(job.status, ""), job.due_at), ("Ended", job.finished_at))
+    yield from (("Instance", job.instance), ("Run at", found.run_at) if found.run_at else ("Queued", job.queued_at))
+    yield from (("Last started", job.started_at), ("Ended", job.finished_at))
+    yield _DUE_LABELS.get(job.status, ""), job.due_at if job.attempts else None
     if found.parts or found.unsent_parts:
         yield from (("Result parts", found.parts), ("Unsent parts", found.unsent_parts))
-    if line := found.standing:
+    if (line := found.standing) and line.business_slots != 0:
         yield (
             "Ahead of it",
             f"{line.ahead:,}: {line.higher_priority:,} of higher priority, {line.same_business:,} of its business, "
@@ -131,5 +130,5 @@ def _facts(found: History) -> Iterator[tuple[str, object]]:
         )
         yield (
             "Slots",
-            f"{line.slots_in_use:,} of {line.slots:,} in use on {diagnosis.count(line.instances, 'live instance')}",
+            f"{line.slots_in_use:,} of {line.slots:,} in use on {count(line.instances, 'live instance')}",
         )

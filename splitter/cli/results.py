@@ -6,7 +6,7 @@ from splitter.cli.operating import a_name, add_action, with_database
 from splitter.cli.tables import print_json, print_line
 from splitter.store.database import Database
 from splitter.store.operators import redelivery
-from splitter.store.operators.diagnosis import count
+from splitter.store.operators.wording import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

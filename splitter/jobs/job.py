@@ -26,6 +26,7 @@ class Status(StrEnum):
 class Event(StrEnum):
     """What a job's history records."""
 
+    SCHEDULED = "scheduled"  # it was accepted ahead of its `run_at`
     ADVANCED = "advanced"  # a step ended, and the next began to wait
     SUSPENDED = "suspended"
     ANSWERED = "answered"

@@ -121,7 +121,7 @@ class Instance:
         start("reaper", reaper.run)
         start("batches", Batches(self._database, self._admission, self._completer, self._reports).run)
         start("retention", partial(upkeep.enforce_retention, self._database, settings.retention_days))
-        start("presence", partial(upkeep.report_alive, self._database, self.name, settings.capacity))
+        start("presence", partial(upkeep.report_alive, self._database, self.name, settings, self._can_use_broker))
         start("pools", partial(upkeep.trim_pools, self._pools.values()))
         start("memory", upkeep.return_memory)
         if settings.aging_s:
@@ -150,8 +150,11 @@ class Instance:
         is_waiting = any(database.waiting for database in (self._database, self._for_payloads, self._for_leases))
         return {
             "database": not is_waiting and await is_writable(self._for_web),
-            "broker": self._consumer.connected and await self._publisher.can_publish(),
+            "broker": await self._can_use_broker(),
         }
+
+    async def _can_use_broker(self) -> bool:
+        return self._consumer.connected and await self._publisher.can_publish()
 
     async def close(self) -> None:
         await _briefly(self._supervisor.stop())

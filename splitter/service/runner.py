@@ -11,7 +11,7 @@ from splitter.handlers.assignment import Assignment
 from splitter.handlers.base import Handler
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.jobs.job import UNREADABLE_SPEC, Job
+from splitter.jobs.job import UNREADABLE_SPEC, Job, Run
 from splitter.jobs.results import OutboundResult, new_result_id
 from splitter.jobs.states import Move
 from splitter.jobs.tokens import make_token
@@ -41,6 +41,7 @@ class Runner:
         self._pools = pools
         self._reports = reports
         self._callback_timeout_s = callback_timeout_s
+        self.awaiting_process: set[Run] = set()
 
     async def run(self, group: Sequence[Claim]) -> AsyncGenerator[Move]:
         """Runs the jobs in turn on one worker, and yields the move that ends each. Cancelling this kills the work.
@@ -51,8 +52,11 @@ class Runner:
         if first.spec is UNREADABLE_SPEC:
             yield states.fail(first, Failure("internal", "the stored job cannot be decoded: submit it again"))
             return
+        runs = {claim.job.current_run for claim in group}
+        self.awaiting_process |= runs
         try:
             async with self._pools[first.task_type].worker() as worker:
+                self.awaiting_process -= runs
                 worker.send([await self._assign(claim) for claim in group])
                 with _timing(first.task_type, len(group)):
                     async with asyncio.timeout(quick_groups.timeout_of(group)) as clock:
@@ -61,6 +65,8 @@ class Runner:
         except Exception as error:
             if len(group) == 1:
                 yield states.fail(first, _explain(first, error))
+        finally:
+            self.awaiting_process -= runs
 
     async def _assign(self, claim: Claim) -> Assignment:
         job, spec = claim.job, claim.job.spec

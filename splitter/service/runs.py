@@ -27,6 +27,9 @@ class Runs:
         """Those at work, and those that have ended but are not yet written, which need their leases as much."""
         return self._working.keys() | self._ended.keys()
 
+    def awaiting_process(self) -> set[Run]:
+        return self._runner.awaiting_process
+
     def start(self, claims: Iterable[Claim]) -> None:
         for group, is_quick in self._quick_groups.divide(claims):
             task = asyncio.create_task(self._work(group))

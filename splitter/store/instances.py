@@ -14,10 +14,17 @@ REPORT_EVERY_S = 10
 GONE_AFTER = timedelta(seconds=3 * REPORT_EVERY_S)
 
 
-async def report(database: Database, name: str, capacity: Mapping[str, int]) -> None:
+async def report(
+    database: Database,
+    name: str,
+    capacity: Mapping[str, int],
+    business_slots: Mapping[str, int | None] | None = None,
+    has_broker: bool = True,
+) -> None:
     """Says that this instance lives, and forgets those that no longer say so."""
-    row = insert(instances).values(name=name, version=__version__, capacity=capacity)
-    await database.run(row.on_conflict_do_update(index_elements=["name"], set_={"seen_at": func.now()}))
+    fixed = {"name": name, "version": __version__, "capacity": capacity, "business_slots": business_slots or {}}
+    news = {"seen_at": func.now(), "has_broker": has_broker}
+    await database.run(insert(instances).values(fixed | news).on_conflict_do_update(index_elements=["name"], set_=news))
     await database.run(delete(instances).where(instances.c.seen_at < func.now() - GONE_AFTER))
 
 

@@ -18,7 +18,8 @@ _RENEW = text(f"""
     with held as (
         select id, run from jobs where id = any(cast(:id as bigint[])) and (id, run) in ({_RUNS}) and status = 'running'
     ), renewed as (
-        update jobs set due_at = clock_timestamp() + make_interval(secs => :lease_s)
+        update jobs set due_at = clock_timestamp() + make_interval(secs => :lease_s),
+            started_at = case when id <> all(cast(:unstarted as bigint[])) then coalesce(started_at, now()) end
         where id = any(array(
             select id from jobs
             where id = any(array(select id from held)) and (id, run) in (select * from held) and status = 'running'
@@ -35,9 +36,12 @@ _OVERDUE = text(f"""
 """)
 
 
-async def renew(database: Database, runs: Collection[Run], lease_s: float) -> set[Run]:
-    """Gives the runs that still hold their job."""
-    rows = await database.run(_RENEW, **to_arrays(("id", "run"), runs), lease_s=lease_s)
+async def renew(
+    database: Database, runs: Collection[Run], lease_s: float, awaiting_process: Collection[Run] = ()
+) -> set[Run]:
+    """Gives the runs that still hold their job. On the way, it shows operators which of them have yet to start."""
+    unstarted = [id for id, _ in awaiting_process]
+    rows = await database.run(_RENEW, **to_arrays(("id", "run"), runs), lease_s=lease_s, unstarted=unstarted)
     return {(row.id, row.run) for row in rows}
 
 

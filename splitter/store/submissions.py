@@ -7,10 +7,20 @@ from enum import Enum, auto
 from sqlalchemy import text
 
 from splitter.jobs import states
-from splitter.jobs.job import ENDED, JobAddress, NewJob, Status
+from splitter.jobs.job import ENDED, Event, JobAddress, NewJob, Status
 from splitter.store import erasure, outbox, transitions
 from splitter.store.database import Database, Row
-from splitter.store.rows import FIRST_DUE_AT, FIRST_STATUS, SUBMITTED, find_rows, submitted_arrays, to_job
+from splitter.store.rows import (
+    ADDRESSED,
+    FIRST_DUE_AT,
+    FIRST_STATUS,
+    SUBMITTED,
+    address_arrays,
+    find_rows,
+    submitted_arrays,
+    to_job,
+)
+from splitter.store.transitions.history import noting
 
 
 class Reception(Enum):
@@ -55,6 +65,10 @@ _INSERT = text(f"""
     select business, job_id from stored
 """)
 
+# A statement of its own, which costs other jobs nothing. Without it, a job seems to have been accepted at its `run_at`.
+_SCHEDULED = f"(select jobs.* from {ADDRESSED}) as jobs where status = 'retry_wait' and attempts = 0"
+_NOTE_SCHEDULED = text(noting(f"'{Event.SCHEDULED}'", f"{_SCHEDULED} for key share"))
+
 # By the indexes of waiting jobs and of those that are for later.
 _NOT_STARTED = text("""
     select business, (
@@ -95,6 +109,8 @@ async def submit(database: Database, jobs: Sequence[NewJob], room: Mapping[str, 
         stored = await find_rows(database, (job.address for job in left.values())) if must_read else {}
         receptions |= await _round(database, left, stored, room)
         must_read = True
+    if later := [job.address for index, job in enumerate(jobs) if job.run_at and receptions[index] is Reception.STORED]:
+        await database.run(_NOTE_SCHEDULED, **address_arrays(later))
     return [receptions[index] for index in range(len(jobs))]
 
 

@@ -52,7 +52,7 @@ jobs = Table(
     Column("result", Uuid),
     Column("queued_at", Time, nullable=False, server_default=func.now()),  # when this revision was accepted
     Column("aged_at", Time, nullable=False, server_default=func.now()),  # since when it waits at this priority
-    Column("started_at", Time),  # of the latest run
+    Column("started_at", Time),  # of the latest run. Null again while that waits for a worker process
     Column("due_at", Time),  # the end of the lease, the time of the retry, or the callback's deadline (or infinity)
     Column("finished_at", Time),
     Column("step", SmallInteger, nullable=False, server_default=text("0")),
@@ -205,4 +205,6 @@ instances = Table(
     Column("capacity", JSONB, nullable=False),
     Column("started_at", Time, nullable=False, server_default=func.now()),
     Column("seen_at", Time, nullable=False, server_default=func.now()),
+    Column("business_slots", JSONB, nullable=False, server_default="{}"),
+    Column("has_broker", Boolean),
 )

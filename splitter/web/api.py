@@ -37,6 +37,8 @@ class _ListQuery(_Query):
     task_type: Name | None = None
     error_code: Name | None = None
     job_id: JobId | None = None
+    batch: JobId | None = None
+    only_batches: bool = False
     before: int | None = Field(default=None, ge=0, lt=2**63)
     limit: int = Field(default=100, ge=1, le=MAX_PAGE)
 
@@ -60,6 +62,11 @@ def build_api(context: Context) -> web.Application:
     api[_TURNS] = asyncio.Semaphore(AT_ONCE)
     api.add_routes(routes)
     return api
+
+
+@routes.get("/token")
+async def check_token(_: web.Request) -> web.Response:
+    return _reply({"accepted": True})
 
 
 @routes.get("/overview")
@@ -105,8 +112,17 @@ async def cancel_job(request: web.Request) -> web.Response:
     return _reply(job.model_dump() | {"status": Status.CANCELLED})
 
 
+@routes.post("/job/forget")
+async def forget_job(request: web.Request) -> web.Response:
+    job = _parse(request, _JobQuery)
+    await interventions.forget(request.app[CONTEXT].database, job.business, job.job_id)
+    return _reply(job.model_dump() | {"status": None})
+
+
 @web.middleware
 async def _take_turns(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if request.match_info.handler is check_token:  # an operator can sign in whatever the database does
+        return await handler(request)
     if not request.app[CONTEXT].is_serving():  # the tables may not exist yet
         return refuse(503, "this instance is starting or stopping: try again", **{"Retry-After": "2"})
     async with request.app[_TURNS]:
@@ -118,7 +134,7 @@ async def _explain_refusals(request: web.Request, handler: Handler) -> web.Strea
     try:
         return await handler(request)
     except ValidationError as error:
-        return refuse(400, explain(error))
+        return refuse(400, _explain(error))
     except NoSuchJobError as error:
         return refuse(404, str(error))
     except WrongStatusError as error:
@@ -128,6 +144,16 @@ async def _explain_refusals(request: web.Request, handler: Handler) -> web.Strea
 def _parse(request: web.Request, kind: type[_Q]) -> _Q:
     """A blank value, as a form sends for an empty field, is absent."""
     return kind.model_validate({name: value for name, value in request.query.items() if value})
+
+
+def _explain(error: ValidationError) -> str:
+    """Says a pattern in words."""
+    for fault in error.errors():
+        if fault["type"] == "string_pattern_mismatch":
+            [name] = fault["loc"]
+            rule = "no control characters" if name in ("job_id", "batch") else "only up to 64 of A-Z, a-z, 0-9, - and _"
+            return f"{name}: may have {rule}"
+    return explain(error)
 
 
 def _reply(value: object) -> web.Response:

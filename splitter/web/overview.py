@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from splitter.store.database import Database
-from splitter.store.operators import overview
-from splitter.store.operators.overview import Held, Instance, Load, Minute
+from splitter.store.operators import fleet, overview
+from splitter.store.operators.fleet import Instance
+from splitter.store.operators.overview import Held, Load, Minute
 
 MINUTES = 60
 MAX_BUSINESS_ROWS = 50
@@ -23,6 +24,7 @@ class TaskType:
     running: int = 0
     suspended: int = 0
     retry_wait: int = 0
+    scheduled: int = 0
     oldest_wait_s: float | None = None
 
     def add(self, load: Load) -> None:
@@ -30,8 +32,16 @@ class TaskType:
         self.running += load.running
         self.suspended += load.suspended
         self.retry_wait += load.retry_wait
+        self.scheduled += load.scheduled
         if load.oldest_wait_s is not None:
             self.oldest_wait_s = max(self.oldest_wait_s or 0, load.oldest_wait_s)
+
+
+@dataclass(frozen=True, slots=True)
+class HeldInAll:
+    businesses: int
+    parts: int
+    oldest_s: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +50,9 @@ class Overview:
     task_types: list[TaskType]
     businesses: list[Load]  # those with the most live jobs
     instances: list[Instance]
-    held: list[Held]
+    paused: list[str]  # businesses with waiting jobs that their limit gives no slot
+    held: list[Held]  # the businesses with the most
+    held_in_all: HeldInAll
     throughput: list[Minute]
 
 
@@ -52,6 +64,7 @@ class Surveyor:
         self._measuring = asyncio.Lock()
 
     async def overview(self) -> Overview:
+        await self._database.ping()  # so that a kept overview does not hide an outage
         async with self._measuring:
             if not self._latest or time.monotonic() >= self._stale_at:
                 started = time.monotonic()
@@ -60,24 +73,28 @@ class Surveyor:
             return self._latest
 
     async def measure(self) -> Overview:
+        """Every minute is counted afresh, as a job that ended in it may since have run again or been erased."""
         database = self._database
         now = await overview.read_clock(database)
-        loads, instances = await overview.measure_loads(database), await overview.list_instances(database)
+        loads, instances = await overview.measure_loads(database), await fleet.list_instances(database)
+        held = await overview.find_held(database)
+        minutes = await overview.count_ended(database, now - timedelta(minutes=MINUTES - 1))
         return Overview(
             now,
             _by_task_type(loads, instances),
             loads[:MAX_BUSINESS_ROWS],
             instances,
-            await overview.find_held(database),
-            await self._measure_throughput(now),
+            _find_paused(loads, instances),
+            held[:MAX_BUSINESS_ROWS],
+            HeldInAll(len(held), sum(each.parts for each in held), max((each.oldest_s for each in held), default=None)),
+            minutes[-MINUTES:],
         )
 
-    async def _measure_throughput(self, now: datetime) -> list[Minute]:
-        """Minutes that are over are counted once. The one before the present may still have had a commit to come."""
-        since = now - timedelta(minutes=MINUTES - 1)
-        known = self._latest.throughput if self._latest else []
-        fresh = await overview.count_ended(self._database, max(since, known[-2].start) if known else since)
-        return [*known[:-2], *fresh][-MINUTES:]
+
+def _find_paused(loads: list[Load], instances: list[Instance]) -> list[str]:
+    waiting = (load for load in loads if load.wait)
+    paused = (load for load in waiting if fleet.limit_of(fleet.serving(instances, load.task_type), load.business) == 0)
+    return list(dict.fromkeys(load.business for load in paused))
 
 
 def _by_task_type(loads: list[Load], instances: list[Instance]) -> list[TaskType]:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from splitter.dev.ports import free_port
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
 from splitter.store import instances, transitions
-from splitter.store.operators.diagnosis import span
+from splitter.store.operators.wording import span
 from tests.support.store import new_job
 from tests.support.terminal import add_one_of_each
 
@@ -113,16 +114,31 @@ async def test_show_tells_whether_anything_could_run_a_waiting_job(store, comman
     assert "no live instance has slots for the task type ocr" in (await show(command, "b"))["diagnosis"]
 
 
+async def test_a_business_at_its_limit_is_told_so_and_is_ahead_of_nobody(store, command):
+    await store.running("busy", business="erp")
+    await store.add(new_job("a"), new_job("b", business="erp", priority=9), new_job("c", business="hr", priority=9))
+    await instances.report(store, "one", {"split": 2}, {"*": 0, "erp": 1, "crm": None})
+    assert (await show(command, "a"))["standing"]["ahead"] == 0
+    assert "erp is at its limit of 1 slot" in (await show(command, "b", "erp"))["diagnosis"]
+    assert "gives hr no slots" in (await show(command, "c", "hr"))["diagnosis"]
+    await instances.report(store, "unlimited", {"split": 2})
+    assert (await show(command, "a"))["standing"]["ahead"] == 2
+
+
 @pytest.mark.parametrize(
     ("source", "shown"),
     [
         ({"url": "https://me:s3cret@files.test/a.pdf?signature=s3cret#s3cret"}, "https://files.test/a.pdf"),
         ({"text": "s3cret", "filename": "\ud800.txt"}, "?.txt in the message (44 bytes as sent)"),
         ({"text": "s3cret" * 20_000}, "a document in the message (120,012 bytes as sent)"),
+        ({"text": "s3cret" * 20_000, "filename": '"a".txt'}, '"a".txt in the message (120,037 bytes as sent)'),
+        ({"folder": "s3://me:s3cret@docs/may"}, "s3://docs/may"),
+        ({"items": [{"url": "s3://a/s3cret"}]}, "a list of files in the message (37 bytes as sent)"),
     ],
 )
 async def test_show_describes_a_source_without_its_secrets(store, command, source, shown):
-    await store.add(new_job("a", source=json.dumps(source).encode()))
+    new = new_job("a", source=json.dumps(source).encode())
+    await store.add(replace(new, spec=replace(new.spec, is_batch="folder" in source or "items" in source)))
     job = await show(command, "a")
     assert job["request"]["source"] == shown and "s3cret" not in str(job)
 

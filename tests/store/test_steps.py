@@ -20,7 +20,7 @@ async def move_and_claim(store, move):
 
 async def told(store, job_id="a"):
     found = await history.load(store, "crm", job_id)
-    return [(entry.revision, entry.step, entry.event, entry.times) for entry in found.timeline]
+    return [entry.summary for entry in found.timeline]
 
 
 async def test_an_answer_races_its_suspension(store):
@@ -66,7 +66,7 @@ async def test_a_suspension_may_have_no_deadline(store):
 
 async def test_an_ordinary_job_has_a_history_and_writes_none(store):
     await transitions.apply(store, [success(await store.running("a"))])
-    assert [event for _, _, event, _ in await told(store)] == ["accepted", "succeeded"]
+    assert await told(store) == ["Accepted", "Started on one", "Succeeded"]
     assert await store.count("history") == 0
 
 
@@ -84,21 +84,12 @@ async def test_the_history_has_each_revision_step_suspension_and_end(store, comm
     await move_and_claim(store, states.fail(*await store.claim(), Failure("empty", "")))
     await store.add(new_job("a"))
     await store.claim()
-    assert await told(store) == [
-        (1, 0, "accepted", 1),
-        (1, 1, "advanced", 1),
-        (1, 1, "snoozed", 3),
-        (1, 1, "suspended", 1),
-        (1, 1, "answered", 1),
-        (1, 2, "advanced", 1),
-        (1, 2, "cancelled", 1),
-        (2, 0, "accepted", 1),
-        (2, 0, "attempt_failed", 1),
-        (2, 0, "failed", 1),
-        (3, 0, "accepted", 1),
-        (3, 0, "started", 1),
+    started = "Started on one"
+    assert [summary.partition(", over")[0] for summary in await told(store)] == [
+        *("Accepted", started, "Went on to step 2, split"),
+        *(started, "Snoozed by its handler (3 times"),
+        *(started, "Suspended", "Its callback came"),
+        *(started, "Went on to step 3, review", "Cancelled"),
+        *("Revision 2 began", started, "Attempt 1 failed with empty", "Failed"),
+        *("Revision 3 began", started),
     ]
-    shown = (await command("jobs", "show", "crm", "a")).out
-    assert all(
-        said in shown for said in ("snoozed 3 times", "went on to step 3, review", "attempt 1 failed with empty")
-    )

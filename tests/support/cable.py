@@ -23,6 +23,10 @@ class Cable(socketserver.ThreadingTCPServer):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def __exit__(self, *_):
+        self.unplug()
+
+    def unplug(self):
+        """For good."""
         self.shutdown()
         self.cut()
         self.server_close()

@@ -5,6 +5,7 @@ from splitter.settings import Settings
 from splitter.store.database import Database
 from splitter.web.context import Context
 from splitter.web.server import listening
+from tests.support.browser import open_page
 
 
 @pytest.fixture
@@ -29,3 +30,9 @@ async def url(store, database_url, token):
         )
         async with listening(context):
             yield settings.own_url
+
+
+@pytest.fixture
+async def page(chromium, url):
+    async with open_page(chromium, url) as page:
+        yield page

@@ -117,7 +117,7 @@ async def test_refusals(store, api, http, token):
     assert "is running" in (await api("job/retry", "POST", 409, business="crm", job_id="running"))["error"]
     await api("job/cancel", "POST", 409, business="crm", job_id="placeholder")
     await api("job/result", expect=404, business="crm", job_id="failed", part=2)
-    for path, method in ("job", "GET"), ("job/retry", "POST"), ("job/cancel", "POST"):
+    for path, method in ("job", "GET"), ("job/retry", "POST"), ("job/cancel", "POST"), ("job/forget", "POST"):
         await api(path, method, 404, business="crm", job_id="unknown")
     looked = await http.get("/api/job/cancel?business=crm&job_id=wait", headers={"Authorization": f"Bearer {token}"})
     assert looked.status == 405
@@ -157,7 +157,7 @@ async def test_the_overview(store, api):
     assert len(minutes) == 60 and list(map(sum, zip(*minutes, strict=True))) == [1, 1, 1]  # no placeholder
 
 
-async def test_throughput_keeps_old_minutes_and_counts_new_jobs(store, database_url):
+async def test_throughput_is_the_last_hour_as_the_database_has_it_now(store, database_url):
     async def end(job_id, minutes_ago):
         await transitions.apply(store, [success(await store.running(job_id))])
         await store.sql(f"update jobs set finished_at = now() - interval '{minutes_ago} min' where job_id = '{job_id}'")
@@ -170,7 +170,7 @@ async def test_throughput_keeps_old_minutes_and_counts_new_jobs(store, database_
         await store.sql("delete from jobs where job_id = 'j30'")
         await end("new", 0)
         minutes = (await surveyor.measure()).throughput
-    assert sum(minute.succeeded for minute in minutes) == 3
+    assert sum(minute.succeeded for minute in minutes) == 2
     assert [(minute.start - minutes[0].start).total_seconds() for minute in minutes] == list(range(0, 3600, 60))
 
 

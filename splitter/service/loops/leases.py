@@ -15,4 +15,4 @@ async def keep_leases(database: Database, runs: Runs, lease_s: float) -> None:
     while True:
         await asyncio.sleep(min(MAX_RENEWAL_GAP_S, lease_s / 4))
         if leased := runs.leased():
-            runs.stop(leased - await leases.renew(database, leased, lease_s))
+            runs.stop(leased - await leases.renew(database, leased, lease_s, runs.awaiting_process()))

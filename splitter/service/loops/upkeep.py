@@ -2,8 +2,10 @@
 
 import asyncio
 import ctypes
-from collections.abc import Collection, Mapping
+import time
+from collections.abc import Awaitable, Callable, Collection
 
+from splitter.settings import Settings
 from splitter.store import instances, upkeep
 from splitter.store.database import Database
 from splitter.workers.pool import Pool
@@ -22,10 +24,16 @@ async def enforce_retention(database: Database, days: float) -> None:
         await asyncio.sleep(min(max(keep_s / 10, 1), 60))
 
 
-async def report_alive(database: Database, name: str, capacity: Mapping[str, int]) -> None:
+async def report_alive(
+    database: Database, name: str, settings: Settings, has_broker: Callable[[], Awaitable[bool]]
+) -> None:
+    """Out of turn too, when the broker goes or comes."""
+    business_slots = {business: limit.slots for business, limit in settings.business_limits.items()}
     while True:
-        await instances.report(database, name, capacity)
-        await asyncio.sleep(instances.REPORT_EVERY_S)
+        had_broker, due = await has_broker(), time.monotonic() + instances.REPORT_EVERY_S
+        await instances.report(database, name, settings.capacity, business_slots, had_broker)
+        while time.monotonic() < due and await has_broker() == had_broker:
+            await asyncio.sleep(1)
 
 
 async def trim_pools(pools: Collection[Pool]) -> None:

@@ -1,38 +1,25 @@
 """All that the database knows of one job."""
 
-import json
 from dataclasses import dataclass
 from datetime import datetime
-from urllib.parse import urlsplit
 
-import orjson
 from sqlalchemy import text
 
-from splitter.jobs.job import JobSpec, Status
-from splitter.jobs.payload import NO_SOURCE
+from splitter.jobs.batch import Tally
+from splitter.jobs.job import Event, Status
+from splitter.store import batches
 from splitter.store.database import Database
-from splitter.store.operators import place_in_line, timeline
+from splitter.store.operators import fleet, place_in_line, requested, timeline
 from splitter.store.operators.listing import LISTED_COLUMNS, Listed
 from splitter.store.operators.place_in_line import PlaceInLine
-from splitter.store.payloads import SMALL_BYTES
+from splitter.store.operators.requested import Request
 
-MAX_FAILURES = 100  # the latest; a job may ask for any number of retries
+MAX_FAILURES = 100  # of a job's attempts the latest, and of a batch's files the first
 
 
 class NoSuchJobError(Exception):
     def __init__(self, business: str, job_id: str) -> None:
         super().__init__(f"{business} has no job {job_id}: it was never stored, or has passed its retention")
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    steps: list[str]  # their task types
-    rule: str | None  # None if no step splits
-    source: str | None  # a description, with no secret and none of the text
-    timeout_s: float
-    max_retries: int | None
-    traceparent: str | None
-    metadata: orjson.Fragment
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +40,24 @@ class History:
     request: Request | None  # None in a placeholder
     failures: list[FailedAttempt]
     timeline: list[timeline.Entry]
+    run_at: datetime | None  # if the present revision was put off
+    files: Tally | None  # of a batch, once they are listed
     parts: int  # of the current result
     unsent_parts: int  # of any revision's
+    broker_is_away: bool  # for every live instance
     standing: PlaceInLine | None  # while the job waits
     now: datetime  # on the clock that the other times are from
 
 
 _JOB = text(f"""
-    select {LISTED_COLUMNS}, now(), coalesce(first_task_type, task_type), terms,
-        octet_length(source) as source_bytes,
-        case when octet_length(source) <= {SMALL_BYTES} then source end as source,
+    select {LISTED_COLUMNS}, now(),
+        (
+            select queued_at from history
+            where job = jobs.id and revision = jobs.revision and event = '{Event.SCHEDULED}'
+        ) as run_at,
         (select count(*) from parts where result = jobs.result) as parts,
         (select count(*) from parts join outbox using (result, number) where job = jobs.id) as unsent_parts
-    from jobs left join requests on requests.job = jobs.id
-    where business = :business and job_id = :job_id
+    from jobs where business = :business and job_id = :job_id
 """)
 
 _FAILURES = text(f"""
@@ -84,16 +75,20 @@ async def load(database: Database, business: str, job_id: str) -> History:
     rows = await database.run(_JOB, business=business, job_id=job_id)
     if not rows:
         raise NoSuchJobError(business, job_id)
-    *columns, now, first_task_type, terms, source_bytes, source, parts, unsent_parts = rows[0]
+    *columns, now, run_at, parts, unsent_parts = rows[0]
     job = Listed(*columns)
+    request, instances = await requested.load(database, job.id), await fleet.list_instances(database)
     return History(
         job,
-        _to_request(JobSpec.decode(terms), first_task_type, _describe_source(source, source_bytes)) if terms else None,
+        request,
         [FailedAttempt(*row) for row in reversed(await database.run(_FAILURES, id=job.id))],
-        await timeline.load(database, job.id),
+        await timeline.load(database, job.id, request) if request else [],
+        run_at,
+        await batches.tally(database, job.id, MAX_FAILURES) if request and request.is_batch else None,
         parts,
         unsent_parts,
-        await place_in_line.measure(database, job) if job.status == Status.WAIT else None,
+        fleet.lack_the_broker(instances),
+        await place_in_line.measure(database, job, instances) if job.status == Status.WAIT else None,
         now,
     )
 
@@ -102,21 +97,3 @@ async def load_part(database: Database, business: str, job_id: str, number: int)
     """One message of the job's current result."""
     rows = await database.run(_PART, business=business, job_id=job_id, number=number)
     return rows[0].body if rows else None
-
-
-def _to_request(spec: JobSpec, first_task_type: str, source: str | None) -> Request:
-    steps, rule = [first_task_type, *spec.then], spec.rule if spec.plan is not None else None
-    metadata = orjson.Fragment(spec.metadata)
-    return Request(steps, rule, source, spec.timeout_s, spec.max_retries, spec.traceparent, metadata)
-
-
-def _describe_source(stored: bytes | None, size: int) -> str | None:
-    if stored == NO_SOURCE:
-        return None
-    source = json.loads(stored or "{}")
-    if "url" in source:
-        parts = urlsplit(source["url"])  # its user and its query may be credentials
-        description = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-    else:
-        description = f"{source.get('filename', 'a document')} in the message ({size:,} bytes as sent)"
-    return description.encode(errors="replace").decode()  # JSON cannot carry a lone surrogate on

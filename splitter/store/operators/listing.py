@@ -28,6 +28,7 @@ class Listed:
     due_at: datetime | None  # None too in a suspension with no deadline
     finished_at: datetime | None
     step: int  # from 0
+    batch: str | None  # the job id of the batch that it is in
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +38,23 @@ class Filter:
     task_type: str | None = None
     error_code: str | None = None
     job_id: str | None = None  # or its beginning
+    batch: str | None = None  # the job id of one
+    only_batches: bool = False
     before: int | None = None  # the id that the last page ended with
 
 
-LISTED_COLUMNS = ", ".join(field.name for field in fields(Listed)).replace("due_at", "nullif(due_at, 'infinity')")
+_COMPUTED = {
+    "due_at": "nullif(due_at, 'infinity')",
+    "batch": "(select job_id from jobs as whole where whole.id = jobs.batch)",
+}
+LISTED_COLUMNS = ", ".join(_COMPUTED.get(field.name, field.name) for field in fields(Listed))
 
 _CONDITIONS = {
     "business": "business = :business",
     "task_type": "task_type = :task_type",
     "error_code": "error_code = :error_code",
     "job_id": "starts_with(job_id, :job_id)",
+    "batch": "batch = any(array(select id from batches join jobs on id = job where job_id = :batch))",
     "before": "id < :before",
 }
 
@@ -72,6 +80,8 @@ async def list_jobs(database: Database, wanted: Filter, limit: int) -> list[List
     """An index would cost every job, so a filter that has none reads the table from its end until the page is full."""
     values = {name: value for name in _CONDITIONS if (value := getattr(wanted, name)) is not None}
     conditions = [has_status(wanted.status) if wanted.status else "true", *(_CONDITIONS[name] for name in values)]
+    if wanted.only_batches:
+        conditions.append("id in (select job from batches)")
     if wanted.job_id and len(found := await database.run(_WITH_PREFIX, job_id=wanted.job_id, last=_LAST)) < FEW:
         conditions.append("id = any(:ids)")
         values["ids"] = [row.id for row in found]

@@ -1,16 +1,13 @@
 """The figures of the whole database that the dashboard shows."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import text
 
 from splitter.store.database import Database
-from splitter.store.instances import GONE_AFTER
 
 HELD_AFTER_S = 10  # a part that a queue takes is out of the outbox well within this
-MAX_HELD_ROWS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,17 +20,8 @@ class Load:
     running: int
     suspended: int
     retry_wait: int
+    scheduled: int  # those of `retry_wait` that wait for their `run_at`
     oldest_wait_s: float | None
-
-
-@dataclass(frozen=True, slots=True)
-class Instance:
-    name: str
-    version: str
-    capacity: dict[str, int]
-    running: dict[str, int]  # by task type
-    started_at: datetime
-    seen_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,29 +43,24 @@ class Minute:
 
 # Each half reads one partial index, so that ended jobs cost nothing.
 _LOADS = text("""
-    select task_type, business, max(wait), max(running), max(suspended), max(retry_wait), max(oldest_s) from (
-        select task_type, business, count(*), 0, 0, 0, date_part('epoch', now() - min(queued_at))
+    select task_type, business, max(wait), max(running), max(suspended), max(retry_wait), max(scheduled), max(oldest_s)
+    from (
+        select task_type, business, count(*), 0, 0, 0, 0, date_part('epoch', now() - min(queued_at))
         from jobs where status = 'wait' group by task_type, business
         union all
         select task_type, business, 0, count(*) filter (where status = 'running'),
-            count(*) filter (where status = 'suspended'), count(*) filter (where status = 'retry_wait'), null
+            count(*) filter (where status = 'suspended'), count(*) filter (where status = 'retry_wait'),
+            count(*) filter (where status = 'retry_wait' and attempts = 0), null
         from jobs where due_at is not null group by task_type, business
-    ) as halves (task_type, business, wait, running, suspended, retry_wait, oldest_s)
+    ) as halves (task_type, business, wait, running, suspended, retry_wait, scheduled, oldest_s)
     group by task_type, business
     order by max(wait) + max(running) + max(suspended) + max(retry_wait) desc, business, task_type
-""")
-
-_INSTANCES = text("""
-    select name, version, capacity, started_at, seen_at, array(
-        select task_type from jobs where status = 'running' and due_at is not null and instance = name
-    ) as running
-    from instances where seen_at >= now() - cast(:gone_after as interval) order by name
 """)
 
 _HELD = text(f"""
     select business, count(*), date_part('epoch', now() - min(queued_at)) from outbox
     where queued_at < now() - interval '{HELD_AFTER_S} seconds'
-    group by business order by count(*) desc, business limit {MAX_HELD_ROWS}
+    group by business order by count(*) desc, business
 """)
 
 # One range of the index a minute, which spares the sort that grouping by an expression would get.
@@ -103,15 +86,8 @@ async def measure_loads(database: Database) -> list[Load]:
     return [Load(*row) for row in await database.run(_LOADS)]
 
 
-async def list_instances(database: Database) -> list[Instance]:
-    return [
-        Instance(row.name, row.version, row.capacity, dict(Counter(row.running)), row.started_at, row.seen_at)
-        for row in await database.run(_INSTANCES, gone_after=GONE_AFTER)
-    ]
-
-
 async def find_held(database: Database) -> list[Held]:
-    """The businesses with the most result parts that no queue takes."""
+    """The result parts that have not gone out, by business. Most first."""
     return [Held(*row) for row in await database.run(_HELD)]
 
 

@@ -30,6 +30,8 @@ _COLUMNS = {
 
 # Only the row can say this, since the answer may have come after the move was decided.
 _IS_ANSWERED = "(moves.status = 'suspended' and early_answer is not null)"
+# A run that waited for a process may do its work before the next renewal of its lease says that it has started.
+_HAS_WORKED = "(moves.was = 'running' and coalesce(moves.event not in ('cancelled', 'handed_back'), true))"
 
 # Defines `moved`, the moves that their fence let through. `hold_s` keeps a result of one part from other instances
 # while this one sends it from memory. With `if_overdue`, a lease that was renewed meanwhile is safe.
@@ -43,6 +45,7 @@ MOVE = f"""
             due_at = case when {_IS_ANSWERED} then null when due_in_s = 'infinity' then 'infinity'
                 else now() + make_interval(secs => due_in_s) end,
             aged_at = now(),
+            started_at = coalesce(started_at, case when {_HAS_WORKED} then now() end),
             result = moves.result,
             finished_at = case when moves.result is not null then now() end,
             checkpoint = case when moves.result is null then coalesce(kept, checkpoint) end,

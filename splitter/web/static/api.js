@@ -2,57 +2,39 @@
 
 const KEY = "splitter-token";
 const TIMEOUT_MS = 30_000;
-const REFRESH_MS = 3000;
-const REST_FACTOR = 20; // a slow answer is asked for less often
 
 export const hasToken = () => sessionStorage.getItem(KEY) !== null;
-export const keepToken = (token) => sessionStorage.setItem(KEY, token.trim());
 export const forgetToken = () => sessionStorage.removeItem(KEY);
 
-export async function call(path, query = {}, method = "GET") {
-  // A header holds bytes, one to a character.
-  const token = String.fromCharCode(...new TextEncoder().encode(sessionStorage.getItem(KEY)));
+// Keeps the token only once the service has accepted it.
+export async function signIn(token) {
+  await send(token, "token", {}, "GET");
+  sessionStorage.setItem(KEY, token);
+}
+
+export const call = (path, query = {}, method = "GET") => send(sessionStorage.getItem(KEY), path, query, method);
+
+async function send(token, path, query, method) {
+  const bytes = String.fromCharCode(...new TextEncoder().encode(token)); // a header holds one to a character
   const response = await fetch(`api/${path}?${new URLSearchParams(query)}`, {
     method,
-    headers: { Authorization: `Bearer ${token}` },
+    headers: { Authorization: `Bearer ${bytes}` },
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(() => {
     throw new Error("The service does not answer.");
   });
+  if (response.ok) return JSON.parse(await response.text(), keepDigits);
   if (response.status === 401) dispatchEvent(new Event("token-refused"));
-  if (response.ok) return response.json();
-  const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? `The service answered with status ${response.status}.`);
+  const { error = `the service answered with status ${response.status}` } = await response.json().catch(() => ({}));
+  const message = response.status === 401 ? "That is not the admin token." : sentence(error);
+  throw Object.assign(new Error(message), { status: response.status });
 }
 
-export const faultOf = (work) => work.then(() => "", (error) => error.message);
+// JavaScript's numbers would round a long id in a user's metadata.
+const keepDigits = (_, value, { source } = {}) =>
+  typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && source ? JSON.rawJSON(source) : value;
 
-// Keeps one part of the page current. An answer that a later question has overtaken is dropped.
-export class Feed {
-  #turn = 0;
-  #timer;
+const sentence = (text) => `${text.replace(/^(the|this|there) /, (word) => `T${word.slice(1)}`)}.`;
 
-  constructor(load, show, fault) {
-    Object.assign(this, { load, show, fault });
-  }
-
-  async refresh() {
-    this.stop();
-    const turn = this.#turn;
-    const started = performance.now();
-    const outcome = await this.load().then((value) => ({ value }), (error) => ({ error }));
-    if (turn !== this.#turn) return;
-    this.#refreshIn(Math.min(Math.max(REFRESH_MS, REST_FACTOR * (performance.now() - started)), TIMEOUT_MS));
-    this.fault.textContent = outcome.error?.message ?? "";
-    if (!outcome.error) this.show(outcome.value);
-  }
-
-  stop() {
-    this.#turn += 1;
-    clearTimeout(this.#timer);
-  }
-
-  #refreshIn(ms) {
-    this.#timer = setTimeout(() => (document.hidden ? this.#refreshIn(REFRESH_MS) : this.refresh()), ms);
-  }
-}
+// Gives { value } or { error }.
+export const outcomeOf = (work) => work.then((value) => ({ value }), (error) => ({ error }));

@@ -1,109 +1,86 @@
-// One job: why it is where it is, its history, and what can be done to it. The page's address names it.
+// The panel of the job that the page's address names, and what can be done to that job.
 
-import { call, faultOf, Feed } from "./api.js";
-import { showChunks } from "./chunks.js";
-import { badge, byId, dateTime, element, fill, number, paragraph, span } from "./view.js";
+import { goToList, jobLink, openJob } from "./address.js";
+import { call, outcomeOf } from "./api.js";
+import { describe } from "./description.js";
+import { Feed } from "./feed.js";
+import { showResult } from "./result.js";
+import { byId, enable, fill, focusLink, onPress } from "./view.js";
 
-const RETRYABLE = ["failed", "cancelled", "retry_wait"];
-const DUE = { running: "Lease ends", suspended: "Answer due", retry_wait: "Next try" };
+const ACTIONS = {
+  retry: { suits: (job) => job.request && ["failed", "cancelled", "retry_wait"].includes(job.status) },
+  cancel: { suits: (job) => job.finished_at === null, question: (id) => `Cancel ${id}?` },
+  forget: {
+    suits: () => true,
+    question: (id, { request }) =>
+      `Erase ${id}${request?.is_batch ? " and all its jobs" : ""}, with source and results? This cannot be undone.`,
+  },
+};
 
 const dialog = document.querySelector("dialog");
-const feed = new Feed(() => call("job", address), show, byId("job-fault"));
+const feed = new Feed(() => call("job", address).catch(goneOrFault), show, byId("job-view"), byId("job-fault"));
 let address = null;
-let hasChunks = false;
+let shown = null; // the job as it was last seen
+let refusedIn = null; // the state that made the service refuse a button
 
-export function followAddress() {
-  const query = new URLSearchParams(location.hash.slice(1));
-  if (!query.has("job_id")) return closeJob();
-  address = { business: query.get("business") ?? "", job_id: query.get("job_id") };
-  hasChunks = false;
+const stateOf = (job) => job && `${job.id} ${job.revision} ${job.status}`;
+
+function goneOrFault(error) {
+  if (error.status !== 404) throw error;
+  return null;
+}
+
+export function followJob() {
+  const named = openJob();
+  if (!named) return closeJob();
+  [address, shown] = [named, null];
   byId("job-title").textContent = address.job_id;
-  byId("retry").hidden = byId("cancel").hidden = true;
-  for (const id of ["job", "chunks", "action-fault", "job-fault"]) byId(id).replaceChildren();
+  for (const id of ["job", "result", "action-fault"]) fill(byId(id));
+  for (const name in ACTIONS) byId(name).hidden = true;
   if (!dialog.open) dialog.showModal();
-  feed.refresh();
+  feed.restart();
 }
 
 export function closeJob() {
   feed.stop();
   dialog.close();
+  // The link that opened the panel may have been redrawn since.
+  if (address) focusLink(byId("jobs"), jobLink(address).href);
+  address = null;
 }
 
 function show(job) {
-  byId("retry").hidden = !job.request || !RETRYABLE.includes(job.status);
-  byId("cancel").hidden = job.finished_at !== null;
-  const known = facts(job).filter(([, value]) => value);
-  const pairs = known.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
-  fill(
-    byId("job"),
-    paragraph(`diagnosis ${job.status}`, job.diagnosis),
-    element("dl", {}, ...pairs),
-    element("h2", {}, "History"),
-    element("ol", { className: "history" }, ...events(job).map(historyItem)),
-  );
-  if (job.status === "succeeded" && !hasChunks) {
-    hasChunks = true;
-    fill(byId("chunks"), showChunks(address));
+  if (stateOf(job) !== refusedIn || !job) fill(byId("action-fault"));
+  if (stateOf(job) !== stateOf(shown)) fill(byId("result"), ...(job?.status === "succeeded" ? [showResult(address)] : []));
+  shown = job;
+  fill(byId("job"), ...describe(job));
+  for (const [name, { suits }] of Object.entries(ACTIONS)) {
+    const isHidden = !job || !suits(job);
+    if (isHidden && document.activeElement === byId(name)) byId("job-body").focus();
+    byId(name).hidden = isHidden;
   }
+  byId("retry").textContent = job?.status === "retry_wait" ? "Run now" : "Retry";
 }
 
-function facts({ request, standing, ...job }) {
-  const known = [["Status", badge(job.status)], ["Business", job.business]];
-  if (!request) return known;
-  return [
-    ...known,
-    ["Ahead of it", standing && describeLine(standing)],
-    ["Task type", `${job.task_type}, at priority ${job.priority}`],
-    ["Rule", request.rule],
-    ["Source", request.source],
-    ["Attempts", `${job.attempts} in revision ${job.revision}`],
-    [DUE[job.status], dateTime(job.due_at)],
-    ["Result parts", (job.parts || job.unsent_parts) && `${job.parts}, with ${job.unsent_parts} unsent`],
-    ["Trace", request.traceparent],
-    ["Metadata", Object.keys(request.metadata).length && JSON.stringify(request.metadata)],
-  ];
-}
-
-function describeLine({ ahead, higher_priority, same_business, other_businesses }) {
-  return (
-    `${number(ahead)}: ${number(higher_priority)} of higher priority, ${number(same_business)} of its business, ` +
-    `about ${number(other_businesses)} of other businesses`
-  );
-}
-
-// Each is [time, kind, what happened, detail].
-function events(job) {
-  const started = (run) => [run.started_at, "running", `Attempt ${run.attempt} started on ${run.instance}`];
-  const failed = (run) => [run.failed_at, "failed", `Attempt ${run.attempt} failed`, `${run.code}: ${run.message}`];
-  const all = job.failures.flatMap((failure) => [started(failure), failed(failure)]);
-  if (job.request) all.push([job.queued_at, "wait", job.revision > 1 ? `Revision ${job.revision} queued` : "Accepted"]);
-  if (job.started_at && job.started_at !== job.failures.at(-1)?.started_at) {
-    all.push(started({ ...job, attempt: job.attempts }));
-  }
-  if (job.finished_at) all.push([job.finished_at, job.status, `Ended as ${job.status}`]);
-  return all.sort(([first], [second]) => new Date(first) - new Date(second));
-}
-
-function historyItem([time, kind, what, detail]) {
-  const text = element("div", {}, span(`key ${kind}`, what), detail && paragraph("muted", detail));
-  return element("li", {}, span("muted", dateTime(time)), text);
-}
-
-async function act(action) {
-  byId(action).disabled = true;
-  byId("action-fault").textContent = await faultOf(call(`job/${action}`, address, "POST"));
-  if (dialog.open) await feed.refresh();
-  byId(action).disabled = false;
+async function act(name, event) {
+  // By the second click of a double one the job may have failed again, or another button have taken this one's place.
+  if (event.detail > 1) return;
+  const [target, { question }] = [address, ACTIONS[name]];
+  if (question && !confirm(question(target.job_id, shown))) return;
+  byId("job-body").focus(); // so that a key which is held down does not press it again
+  enable(byId(name), false);
+  const { error } = await outcomeOf(call(`job/${name}`, target, "POST"));
+  enable(byId(name), true);
   dispatchEvent(new Event("job-changed"));
+  if (target === address) await feed.refresh();
+  if (target !== address) return;
+  // A refusal stands until the job moves on, and any other fault until the service answers again.
+  refusedIn = error?.status === 409 ? stateOf(shown) : null;
+  byId("action-fault").textContent = error ? `That was not done. ${error.message}` : "";
 }
 
-// Not by setting the hash, which would scroll the page to its top.
-function leave() {
-  history.pushState(null, "", location.pathname);
-  closeJob();
-}
+const leave = () => goToList(location.search);
 
-byId("retry").addEventListener("click", () => act("retry"));
-byId("cancel").addEventListener("click", () => confirm(`Cancel ${address.job_id}?`) && act("cancel"));
+for (const name in ACTIONS) onPress(byId(name), (event) => act(name, event));
 byId("close").addEventListener("click", leave);
 dialog.addEventListener("cancel", leave);

@@ -1,51 +1,78 @@
-// The list of jobs, filtered and paged.
+// The list of jobs, filtered and paged as the page's address says.
 
-import { call, Feed } from "./api.js";
-import { badge, byId, dateTime, duration, element, fill, number, secondsBetween, table } from "./view.js";
+import { goToList, jobLink } from "./address.js";
+import { call } from "./api.js";
+import { Feed } from "./feed.js";
+import { badge, byId, dateTime, duration, enable, fill, number, onPress, secondsBetween, span, table } from "./view.js";
 
 const PAGE = 25;
-
-const link = ({ business, job_id }) => element("a", { href: `#${new URLSearchParams({ business, job_id })}` }, job_id);
+const WAY_BACK = 20; // pages that the address remembers. From the last of them, Newer goes to the first
 
 const COLUMNS = [
-  ["Job", link, "long"],
-  ["Business", (job) => job.business],
+  ["Job", (job) => jobLink(job), "name"],
+  ["Business", (job) => job.business, "name"],
   ["Status", (job) => badge(job.status)],
-  ["Error", (job) => job.error_code],
-  ["Task type", (job) => job.task_type],
-  ["Priority", (job) => job.task_type && number(job.priority), "number"],
-  ["Attempts", (job) => job.task_type && number(job.attempts), "number"],
-  ["Accepted", (job) => dateTime(job.queued_at), "number"],
-  ["Took", (job) => job.task_type && duration(secondsBetween(job.queued_at, job.finished_at)), "number"],
+  ["Error", (job) => job.error_code, "wide-only"],
+  ["Task type", (job) => job.task_type, "name wide-only"],
+  ["Priority", (job) => job.task_type && number(job.priority), "number wide-only"],
+  ["Attempts", (job) => job.task_type && number(job.attempts), "number wide-only"],
+  ["Queued", queued, "number wide-only"],
+  ["Took", took, "number wide-only"],
 ];
 
-let filter = {};
-let cursors = []; // where each page after the first begins, up to the one that is shown
+function queued({ status, attempts, queued_at }) {
+  const isForLater = status === "retry_wait" && !attempts;
+  return isForLater ? span("", span("muted", "for "), dateTime(queued_at)) : dateTime(queued_at);
+}
+
+function took({ started_at, queued_at, finished_at }) {
+  return started_at && duration(secondsBetween(queued_at, finished_at));
+}
+
+const form = byId("filter");
+const fields = [...form.elements].filter((field) => field.name);
+let search = null; // the query of the address that the list follows
 let next = null;
 
-const load = () => call("jobs", { ...filter, before: cursors.at(-1) ?? "", limit: PAGE });
-export const jobs = new Feed(load, show, byId("jobs-fault"));
+const query = () => new URLSearchParams(search);
+const filter = () => fields.map(({ name }) => [name, query().get(name) ?? ""]);
+const cursors = () => query().getAll("before"); // where each page up to this one begins
+
+const load = () => call("jobs", [...filter(), ["before", cursors().at(-1) ?? ""], ["limit", PAGE]]);
+export const jobs = new Feed(load, show, byId("jobs"), byId("jobs-fault"));
+
+export function followList() {
+  if (search === location.search) return jobs.refresh();
+  search = location.search;
+  for (const [name, value] of filter()) form.elements[name].value = value;
+  byId("jobs").style.minHeight = `${byId("jobs").offsetHeight}px`; // so that the page does not jump meanwhile
+  fill(byId("jobs"));
+  enable(byId("newer"), cursors().length);
+  enable(byId("older"), false);
+  jobs.restart();
+}
 
 function show(page) {
   next = page.next;
   fill(byId("jobs"), table(COLUMNS, page.jobs, "No job matches."));
-  byId("newer").disabled = !cursors.length;
-  byId("older").disabled = next === null;
+  byId("jobs").style.minHeight = "";
+  enable(byId("older"), next !== null);
 }
 
-function turnTo(newCursors) {
-  cursors = newCursors;
-  byId("newer").disabled = byId("older").disabled = true;
-  jobs.refresh();
+function turnTo(starts) {
+  goToList([...filter(), ...starts.slice(-WAY_BACK).map((start) => ["before", start])]);
 }
 
 function find(event) {
   event.preventDefault();
-  filter = Object.fromEntries([...new FormData(byId("filter"))].map(([name, value]) => [name, value.trim()]));
-  turnTo([]);
+  goToList(fields.map(({ name, value }) => [name, value.trim()]));
 }
 
-byId("filter").addEventListener("submit", find);
-byId("filter").elements.status.addEventListener("change", find);
-byId("newer").addEventListener("click", () => turnTo(cursors.slice(0, -1)));
-byId("older").addEventListener("click", () => turnTo([...cursors, next]));
+form.addEventListener("submit", find);
+for (const choice of form.querySelectorAll("select")) choice.addEventListener("change", find);
+onPress(byId("newer"), () => turnTo(cursors().slice(0, -1)));
+onPress(byId("older"), () => turnTo([...cursors(), next]));
+addEventListener("list-wanted", () => {
+  form.scrollIntoView();
+  byId("jobs").focus({ preventScroll: true });
+});

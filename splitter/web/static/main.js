@@ -1,22 +1,36 @@
-// Signing in and out.
+// Signing in and out, and following the page's address.
 
-import { forgetToken, hasToken, keepToken } from "./api.js";
-import { closeJob, followAddress } from "./job.js";
-import { jobs } from "./jobs.js";
+import { forgetToken, hasToken, outcomeOf, signIn } from "./api.js";
+import { closeJob, followJob } from "./job.js";
+import { followList, jobs } from "./jobs.js";
 import { overview } from "./overview.js";
 import { byId } from "./view.js";
 
-function showSignedIn(signedIn) {
-  byId("sign-in").hidden = signedIn;
-  byId("sign-out").hidden = document.querySelector("main").hidden = !signedIn;
-  for (const feed of [overview, jobs]) signedIn ? feed.refresh() : feed.stop();
-  signedIn ? followAddress() : byId("token").focus();
+function followAddress() {
+  followList();
+  followJob();
 }
 
-byId("sign-in").addEventListener("submit", (event) => {
+function showSignedIn(signedIn) {
+  byId("sign-in").hidden = signedIn;
+  byId("sign-out").hidden = byId("measured").hidden = document.querySelector("main").hidden = !signedIn;
+  if (signedIn) {
+    overview.refresh();
+    followAddress();
+  } else {
+    for (const feed of [overview, jobs]) feed.stop();
+    closeJob();
+    byId("token").focus();
+  }
+}
+
+byId("sign-in").addEventListener("submit", async (event) => {
   event.preventDefault();
-  keepToken(byId("token").value);
-  byId("token").value = byId("refusal").textContent = "";
+  byId("refusal").textContent = "";
+  const { error } = await outcomeOf(signIn(byId("token").value.trim()));
+  byId("refusal").textContent = error?.message ?? "";
+  if (error) return byId("token").select();
+  byId("token").value = "";
   showSignedIn(true);
 });
 
@@ -27,12 +41,11 @@ byId("sign-out").addEventListener("click", () => {
 
 addEventListener("token-refused", () => {
   forgetToken();
-  closeJob();
   showSignedIn(false);
   byId("refusal").textContent = "That is not the admin token.";
 });
 
-addEventListener("hashchange", () => hasToken() && followAddress());
-addEventListener("job-changed", () => [overview, jobs].forEach((feed) => feed.refresh()));
+addEventListener("popstate", () => hasToken() && followAddress());
+addEventListener("job-changed", () => hasToken() && [overview, jobs].forEach((feed) => feed.refresh()));
 
 showSignedIn(hasToken());

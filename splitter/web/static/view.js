@@ -4,19 +4,40 @@ export const byId = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.filter((child) => child != null));
+  node.append(...children.filter((child) => child != null && child !== false));
   return node;
 }
 
 export const span = (className, ...children) => element("span", { className }, ...children);
 export const paragraph = (className, ...children) => element("p", { className }, ...children);
 export const badge = (status) => span(`badge ${status}`, status);
+export const json = (value) => element("code", {}, JSON.stringify(value));
 
-// Leaves alone what has not changed, so that a refresh takes neither the focus nor a selection.
+// Leaves alone what has not changed, and gives the keyboard's focus back to a link that has.
 export function fill(parent, ...children) {
-  const old = [...parent.childNodes];
-  if (old.length !== children.length) return parent.replaceChildren(...children);
-  children.forEach((child, index) => old[index].isEqualNode(child) || old[index].replaceWith(child));
+  const [old, focused] = [[...parent.childNodes], document.activeElement];
+  if (old.length !== children.length) parent.replaceChildren(...children);
+  else children.forEach((child, index) => old[index].isEqualNode(child) || old[index].replaceWith(child));
+  if (focused && !focused.isConnected) focusLink(parent, focused.href);
+}
+
+// If there is no such link, the focus stays near: on what holds `parent`.
+export function focusLink(parent, href) {
+  const link = [...parent.querySelectorAll("a")].find((each) => each.href === href);
+  (link ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
+}
+
+// Not by `disabled`, which would drop the focus.
+export const enable = (button, isEnabled) => (button.ariaDisabled = !isEnabled);
+
+export function onPress(button, act) {
+  button.addEventListener("click", (event) => button.ariaDisabled === "true" || act(event));
+}
+
+// Each pair is [name, value]. One with no value is left out.
+export function pairs(all) {
+  const known = all.filter(([, value]) => value);
+  return element("dl", {}, ...known.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
 }
 
 // A column is [title, cell of a row, class].
