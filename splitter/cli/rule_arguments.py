@@ -1,8 +1,10 @@
 """The arguments that say how to read and cut a file, for `split` and `submit` alike."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
+from splitter.cli.earlier_output import ids_in
 from splitter.document.errors import SplitError
 from splitter.splitting.rules.checks import check_options
 from splitter.splitting.rules.options import OPTIONS
@@ -24,6 +26,12 @@ def add_rule_arguments(parser: argparse.ArgumentParser, rule_help: str) -> None:
         help="an option, such as pack=true or processors=remove_urls,dedupe. "
         + " ".join(f"{name}: {option.help}" for name, option in OPTIONS.items() if name not in _WITH_FLAGS),
     )
+    parser.add_argument(
+        "--previous",
+        type=Path,
+        metavar="FILE",
+        help="keep the chunks of an earlier version: its output as jsonl or json, or its ids, one a line",
+    )
     parser.add_argument("--format", help="the file's format, if its name and content do not tell")
     parser.add_argument("--encoding", help="a text file's encoding, in place of the detected one")
 
@@ -37,6 +45,8 @@ def options_of(arguments: argparse.Namespace) -> dict[str, Any]:
     typed |= {key: [value] for key in _WITH_FLAGS if (value := getattr(arguments, key)) is not None}
     options = {key: OPTIONS[key].kind.parse(values) if key in OPTIONS else values for key, values in typed.items()}
     options = {key: value for key, value in options.items() if value is not None}
+    if arguments.previous:
+        options["previous"] = ids_in(arguments.previous)
     # Processors aside: the service may have plug-ins that are not installed here.
     check_options({key: value for key, value in options.items() if key != "processors"})
     return options

@@ -1,6 +1,6 @@
 """A document and a plan in, a result out."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from operator import itemgetter
 from typing import Any
 
@@ -89,17 +89,17 @@ def _packer(layout: Layout, outline: Outline | None, plan: Plan) -> Packer:
 
 
 def _cut(layout: Layout, packer: Packer, plan: Plan, max_bytes: int, progress: Callable[[float], None]) -> list[Piece]:
-    def gathered(cut: Iterable[Piece]) -> list[Piece]:
-        pieces = result_size.collect(cut, len(packer.text), max_bytes, progress)
-        return grouping.without_small(pieces, plan["min_size"], packer.sizer) if plan["min_size"] else pieces
-
+    """The pieces of a fresh split, or with `previous` as many of the old ones as can be kept."""
     units = grouping.packed(packer.text, layout.units, packer.sizer, packer.contexts) if plan["pack"] else layout.units
-    fresh = gathered(packer.cut(units))
-    if plan.get("previous"):
-        keeper = Keeper(packer, set(plan["previous"]))
-        if not keeper.has_all(fresh) and (kept := keeper.cut(layout.units, pack=plan["pack"])):
-            return gathered(kept)
-    return fresh
+    pieces = result_size.collect(packer.cut(units), len(packer.text), max_bytes, progress)
+    fresh = grouping.without_small(pieces, plan["min_size"], packer.sizer) if plan["min_size"] else pieces
+    if not plan.get("previous") or (keeper := Keeper(packer, plan)).has_all(fresh):
+        return fresh
+    if around_old := keeper.cut(layout.units):
+        pieces = result_size.collect(around_old, len(packer.text), max_bytes, lambda _: None)
+    if plan["min_size"]:
+        return grouping.without_small(keeper.rejoined(pieces), plan["min_size"], packer.sizer)
+    return pieces
 
 
 def _parents(chunks: list[Chunk], pieces: list[Piece], layout: Layout, plan: Plan) -> list[Piece]:
@@ -125,7 +125,7 @@ def _compare(result: Result, previous: Collection[str]) -> None:
     held = set(previous)
     for chunk in result.chunks + result.parents:
         chunk.new = chunk.id not in held
-    result.removed = sorted(held - {chunk.id for chunk in result.chunks})
+    result.removed = sorted(held - {chunk.id for chunk in result.chunks + result.parents})
 
 
 def _describe(document: Document, plan: Plan) -> dict[str, Any]:

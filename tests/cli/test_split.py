@@ -53,6 +53,22 @@ def test_json_is_the_whole_result(split, document):
     assert json.loads(out) == whole | {name: list(map(asked_for, whole[name])) for name in ("chunks", "parents")}
 
 
+@pytest.mark.parametrize(("form", "encoding"), [("jsonl", "utf-8"), ("json", "utf-16"), ("ids", "utf-8-sig")])
+def test_previous_reads_an_earlier_output(split, document, tmp_path, form, encoding):
+    held = [chunk.id for chunk in splitter.split_file(document, max_size=20).chunks]
+    output = "\r\n".join(held) if form == "ids" else split(document, "--max-size", "20", "--to", form)[1]
+    (earlier := tmp_path / "earlier").write_text(output, encoding)
+    document.write_text(TEXT.replace("签字", "盖章"))
+    result = json.loads(split(document, "--max-size", "20", "--previous", earlier, "--to", "json")[1])
+    assert ([chunk["new"] for chunk in result["chunks"]], result["removed"]) == ([False, False, True], held[-1:])
+
+
+@pytest.mark.parametrize(("name", "cause"), [("missing", "cannot read"), ("a.md", "holds neither chunks nor")])
+def test_previous_names_what_is_wrong_with_its_file(split, document, name, cause):
+    status, _, err = split(document, "--previous", document.with_name(name))
+    assert status == 1 and cause in err
+
+
 def test_json_has_what_options_ask_for(split, document):
     result = json.loads(split(document, "--to", "json", "-o", "locations", "-o", "annotations", "-o", "previous=x")[1])
     assert (result["annotations"], result["removed"], "outline" in result) == ([], ["x"], False)

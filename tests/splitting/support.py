@@ -38,6 +38,10 @@ def split_document(document, rule="recursive", **options):
     return result
 
 
+def ids(result):
+    return [chunk.id for chunk in result.chunks]
+
+
 def counter(tokenizer):
     return splitter.splitting.packing.tokenizers.counter(tokenizer) if tokenizer else len
 

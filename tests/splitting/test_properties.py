@@ -4,9 +4,10 @@ import random
 from itertools import pairwise
 
 import pytest
+import regex
 
 import splitter
-from tests.splitting.support import GPT2, RULES, check_guarantees, chunks_of, counter, gaps, uneven_tokens
+from tests.splitting.support import GPT2, RULES, check_guarantees, chunks_of, counter, gaps, ids, uneven_tokens
 
 ROUNDS = 24
 PACKING_RULES = ["recursive", "sentence", "fixed", "table", "code"]
@@ -45,6 +46,29 @@ def required(rule):
     return {"delimiter": {"delimiter": "@@"}, "regex": {"pattern": r"^\w|\p{M}|好"}}.get(rule, {})
 
 
+def check_result(text, result, options):
+    count = counter(options["tokenizer"])
+    assert result.text == text
+    check_guarantees(result, **options)
+    assert not "".join(gap.replace("@@", "") for gap in gaps(result)).strip()
+    for chunk in result.chunks:
+        indent = chunk.text[: len(chunk.text) - len(chunk.text.lstrip())]
+        assert not chunk.text[-1].isspace() and "\n" not in indent
+        assert not indent or chunk.start == 0 or text[chunk.start - 1] == "\n"
+    if options["parent_size"]:
+        for chunk in result.chunks:
+            parent = result.parents[chunk.parent]
+            assert parent.start <= chunk.start and chunk.end <= parent.end
+            assert parent.size == count(parent.context + parent.text) <= options["parent_size"]
+
+
+def edited(text, rng):
+    graphemes = regex.findall(r"\X", text[:-1])
+    start = rng.randrange(len(graphemes))
+    graphemes[start : start + rng.choice([0, 1, 30])] = rng.choices(FRAGMENTS, k=rng.randint(0, 3))
+    return "".join(graphemes) + text[-1]
+
+
 @TOKENIZERS
 @EVERY_RULE
 def test_the_guarantees_hold(rule, tokenizer):
@@ -53,19 +77,36 @@ def test_the_guarantees_hold(rule, tokenizer):
         options |= required(rule)
         result = splitter.split_text(text, rule, **options)
 
-        assert result.text == text
-        check_guarantees(result, **options)
-        assert not "".join(gap.replace("@@", "") for gap in gaps(result)).strip()
-        for chunk in result.chunks:
-            indent = chunk.text[: len(chunk.text) - len(chunk.text.lstrip())]
-            assert not chunk.text[-1].isspace() and "\n" not in indent
-            assert not indent or chunk.start == 0 or text[chunk.start - 1] == "\n"
-        if options["parent_size"]:
-            for chunk in result.chunks:
-                parent = result.parents[chunk.parent]
-                assert parent.start <= chunk.start and chunk.end <= parent.end
-                assert parent.size == counter(tokenizer)(parent.context + parent.text) <= options["parent_size"]
+        check_result(text, result, options)
         assert splitter.split_text(text, rule, **options) == result
+
+
+@pytest.mark.parametrize("tokenizer", [None, uneven_tokens], ids=["characters", "function"])
+@EVERY_RULE
+def test_the_guarantees_hold_with_the_ids_of_earlier_versions(rule, tokenizer):
+    for seed in range(ROUNDS // 3):
+        rng = random.Random(seed)
+        text, options = draw(f"{rule}{seed}", tokenizer)
+        text *= rng.choice([1, 1, 3])
+        options |= required(rule)
+        other_rule = rng.choice([{}, {}, {"rule": "fixed"}, {"rule": "recursive", "overlap": 0}])
+        held = ids(splitter.split_text(text, **{"rule": rule} | options | other_rule))
+        for _ in range(2):
+            text = edited(text, rng)
+            result = splitter.split_text(text, rule, previous=held, **options)
+            check_result(text, result, options)
+            assert [chunk.new for chunk in result.chunks] == [id not in held for id in ids(result)]
+            held = ids(result)
+
+
+@EVERY_RULE
+def test_its_own_ids_and_unknown_ones_change_no_chunk(rule):
+    for seed in range(ROUNDS // 3):
+        text, options = draw(f"{rule}{seed}", uneven_tokens if seed % 3 == 0 else None)
+        options |= required(rule) | {"processors": ["dedupe"] * (seed % 2)}
+        plain = ids(splitter.split_text(text * 2, rule, **options))
+        for held in (plain[::-1], ["unknown"]):
+            assert ids(splitter.split_text(text * 2, rule, previous=held, **options)) == plain
 
 
 @EVERY_RULE

@@ -57,3 +57,7 @@ def test_a_chunk_under_a_merged_cell_has_its_value(rule):
 def test_a_long_merged_value_gives_way_to_the_header_and_to_a_short_one():
     contexts = contexts_under([MergedDown(1, 5, "Long note. " * 9), MergedDown(1, 5, "UK")], max_size=62)
     assert set(contexts[1:]) == {"UK; Long note. L\n| a | b | c |\n"}
+
+
+def test_a_header_that_is_only_a_ruling_and_too_long_is_no_context():
+    assert {chunk.context for chunk in chunks_of("|---|---|\n|---|---|\n| a | b |", "table", max_size=6)} == {""}

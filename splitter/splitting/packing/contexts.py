@@ -71,7 +71,7 @@ class Contexts:
         if values and self._fits(question + header):  # a long value must not crowd out the header, or a short value
             merged = "; ".join(sorted(values, key=len))
             return Context(self._truncated(question + merged, header), required)
-        return Context(self._truncated(question + header or shorter), required)
+        return Context(self._truncated(question + header or merged or "".join(path[-1:])), required)
 
     def _fits(self, context: str) -> bool:
         return not context or self._sizer.count(context) <= self._sizer.limit // 2

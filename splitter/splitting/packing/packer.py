@@ -90,10 +90,6 @@ class Packer:
                 overlapped = piece if self.overlap else None
                 first_new = self.graphemes.visible_start(piece.end)
 
-    @property
-    def cuts_anywhere(self) -> bool:
-        return len(self.tiers) == 1  # the last tier is always of graphemes
-
     def fits(self, unit: Unit) -> bool:
         return self._alone(unit, self.graphemes.visible_start(unit.start), unit.end) is not None
 

@@ -1,36 +1,78 @@
 """Cuts a text around the old chunks that are found in it.
 
 The packer cuts each gap between two of them. An old chunk is kept only if it can follow the piece before it as one of
-the packer's own would, so the guarantees hold whatever the ids.
+the packer's own would, so the guarantees hold whatever the ids. With `max_size` 22, and a sentence put in:
+
+    before    [Hens lay. Cows low.] [Pigs dig. Cats nap.] [Dogs bark.]
+    afresh    [Hens lay. Owls hoot.] [Cows low. Pigs dig.] [Cats nap. Dogs bark.]
+    kept      [Hens lay. Owls hoot.] [Cows low.] [Pigs dig. Cats nap.] [Dogs bark.]
 """
 
-from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from splitter.splitting.boundaries.scanning import skip_blank, trim_end
 from splitter.splitting.packing import grouping
-from splitter.splitting.packing.packer import FLOOR, Packer
+from splitter.splitting.packing.packer import Packer
 from splitter.splitting.packing.pieces import Piece, Unit
-from splitter.splitting.previous.places import BetweenUnits, InUnit
-from splitter.splitting.previous.search import OldChunks
+from splitter.splitting.previous.ids import OldIds
+from splitter.splitting.previous.places import BetweenUnits, in_unit
+from splitter.splitting.previous.search import Search
+from splitter.splitting.rules.plan import Plan
+
+_SCRAP = 0.25  # a new piece under this share of the limit
 
 
 class Keeper:
-    def __init__(self, packer: Packer, ids: Collection[str]) -> None:
+    def __init__(self, packer: Packer, plan: Plan) -> None:
         self._packer = packer
         self._text = packer.text
         self._sizer = packer.sizer
-        self._old = OldChunks(packer, ids)
+        self._plan = plan
+        self._unclaimed = partial(OldIds, packer.text, set(plan["previous"]), deduped="dedupe" in plan["processors"])
 
     def has_all(self, pieces: Sequence[Piece]) -> bool:
-        return all(map(self._old.has, pieces))
+        return all(map(self._unclaimed().claim, pieces))
 
-    def cut(self, units: Sequence[Unit], *, pack: bool) -> Iterator[Piece] | None:
+    def cut(self, units: Sequence[Unit]) -> Iterator[Piece] | None:
         """The pieces of the units. None if they hold no old chunk to cut around."""
-        if pack:
-            units = [*self._packed(units)]
-        found = [[] if self._packer.fits(unit) else self._old.find(InUnit(self._packer, unit)) for unit in units]
-        return self._pieces(units, found) if self._old.found else None
+        packer = self._packer
+        runs = self._old_runs(units) if self._plan["pack"] else []
+        if self._plan["pack"]:
+            units = [*self._packed(units, runs)]
+        search = Search(packer, self._unclaimed())
+        found = [[] if packer.fits(unit) else search.find(in_unit(packer, unit)) for unit in units]
+        return self._pieces(units, found) if runs or any(found) else None
+
+    def rejoined(self, pieces: list[Piece]) -> list[Piece]:
+        """With those that `min_size` made into an old chunk as one again. It never joins two that are large enough."""
+        kept: list[Piece] = []
+        done = 0
+        for run in self._old_runs([Unit(piece.start, piece.end) for piece in pieces]):
+            both = grouping.joined(pieces[run[0]], pieces[run[-1]], self._sizer)
+            large = sum(pieces[index].size >= self._plan["min_size"] for index in run)
+            if large <= 1 and both.size <= self._sizer.limit:
+                kept += [*pieces[done : run.start], both]
+                done = run.stop
+        return kept + pieces[done:]
+
+    def _old_runs(self, units: Sequence[Unit]) -> list[range]:
+        """The indexes of the units that each old chunk is made of."""
+        places = BetweenUnits(self._packer, units)
+        runs: list[range] = []
+        for run in map(places.indexes, Search(self._packer, self._unclaimed()).find(places)):
+            if run and run.start >= (runs[-1].stop if runs else 0):
+                runs.append(run)
+        return runs
+
+    def _packed(self, units: Sequence[Unit], runs: list[range]) -> Iterator[Unit]:
+        """Each run as one unit, and those between the runs packed afresh."""
+        done = 0
+        for run in runs:
+            yield from grouping.packed(self._text, units[done : run.start], self._sizer, self._packer.contexts)
+            yield units[run[0]]._replace(end=units[run[-1]].end)
+            done = run.stop
+        yield from grouping.packed(self._text, units[done:], self._sizer, self._packer.contexts)
 
     def _pieces(self, units: Sequence[Unit], found: Sequence[list[Piece]]) -> Iterator[Piece]:
         last = None
@@ -38,17 +80,6 @@ class Keeper:
             pieces = self._around(unit, old, last) if old else self._packer.cut([unit], last)
             for piece in pieces:
                 yield (last := piece)
-
-    def _packed(self, units: Sequence[Unit]) -> Iterator[Unit]:
-        """As `grouping.packed`, but a run of units that was one chunk stays one."""
-        ends, done = [unit.end for unit in units], 0
-        for piece in self._old.find(BetweenUnits(self._packer, units)):
-            first, after = bisect_right(ends, piece.start), bisect_right(ends, piece.end)
-            if first >= done:
-                yield from grouping.packed(self._text, units[done:first], self._sizer, self._packer.contexts)
-                yield units[first]._replace(end=piece.end)
-                done = after
-        yield from grouping.packed(self._text, units[done:], self._sizer, self._packer.contexts)
 
     def _around(self, unit: Unit, old: list[Piece], last: Piece | None) -> list[Piece]:
         pieces: list[Piece] = []
@@ -69,13 +100,14 @@ class Keeper:
             yield from self._packer.cut([rest._replace(end=end)], last)
 
     def _end_before(self, unit: Unit, piece: Piece) -> int | None:
-        """The earliest that the piece before this one may end, if the rule leaves it a place."""
+        """Where the piece before this one is to end, if the rule leaves it a place."""
         packer = self._packer
         end: int | None = trim_end(self._text, piece.start)
         if end and packer.overlap and self._has_room_to_share(end, piece):
             low = skip_blank(self._text, piece.start)
-            high = min(low + self._sizer.longest(packer.overlap), piece.end - 1)
-            end = next(filter(None, (tier.first_cut(low, high) for tier in packer.tiers)), None)
+            high = min(piece.start + self._sizer.longest(packer.overlap), piece.end - 1)
+            cuts = (cut for tier in packer.tiers for cut in reversed(tier.cuts(low, high)))
+            end = next((cut for cut in cuts if self._may_share(piece.start, cut)), None)
         return end if end and packer.may_cut(unit, end) else None
 
     def _can_follow(self, unit: Unit, last: Piece | None, piece: Piece) -> bool:
@@ -88,18 +120,19 @@ class Keeper:
         if piece.start >= last.end:
             return not self._has_room_to_share(last.end, piece)
         is_later = last.start < piece.start and last.end < piece.end
-        return is_later and self._sizer.count(self._text[piece.start : last.end]) <= self._packer.overlap
+        return is_later and self._may_share(piece.start, last.end)
+
+    def _may_share(self, start: int, end: int) -> bool:
+        return self._sizer.count(self._text[start:end]) <= self._packer.overlap
 
     def _has_room_to_share(self, end: int, piece: Piece) -> bool:
         return self._sizer.size(piece.context, end - 1, piece.end) <= self._sizer.limit
 
     def _without_scraps(self, pieces: list[Piece]) -> list[Piece]:
         """A small new piece joins a neighbour if it fits. Else each edit would leave one behind for good."""
-        kept = pieces[:1]
+        kept, ids = pieces[:1], self._unclaimed()
         for piece in pieces[1:]:
-            has_scrap = any(
-                one.size < self._sizer.limit * FLOOR and not self._old.has(one) for one in (kept[-1], piece)
-            )
+            has_scrap = any(one.size < self._sizer.limit * _SCRAP and not ids.has(one) for one in (kept[-1], piece))
             if has_scrap and (both := grouping.joined(kept[-1], piece, self._sizer)).size <= self._sizer.limit:
                 kept[-1] = both
             else:
