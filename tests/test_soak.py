@@ -36,7 +36,7 @@ def record(soaked):
 
 def test_the_service_comes_through(record, tmp_path, capsys):
     assert conclude(record, tmp_path, 1) == 0, capsys.readouterr().out
-    assert len(record.confirmed) == MIN_JOBS + 2 * len(Fault)
+    assert sum(job.batch is None for job in record.confirmed.values()) == MIN_JOBS + 2 * len(Fault)
     assert len(checks.whole_results(of(record, Kind.LARGE_DOWNLOADED))[1]) > 1
     assert {"worker_crashed", "source_unavailable", "callback_timeout"} <= record.failed_attempts.keys()
 
@@ -104,6 +104,10 @@ DOCTORINGS = {
         "a wrong offset": lambda r: of(r)[0].body["chunks"][0].update(start=1),
         "a wrong count": lambda r: rewrite(of(r), chunk_count=99),
         "another text": lambda r: rewrite(of(r), text="Another."),
+        "a wrong summary": lambda r: of(r, Kind.ITEMS)[0].body["output"]["failures"].pop(),
+        "a file of no batch": lambda r: rewrite(of(r, Kind.IN_A_FOLDER), batch=None),
+        "a step run twice": lambda r: of(r, Kind.REVIEWED)[0].body["output"].append("again"),
+        "a lost extra": lambda r: of(r, Kind.REVIEWED)[0].body["chunks"][0].pop("extra"),
         "lost metadata": lambda r: rewrite(of(r), metadata={}),
         "another's queue": lambda r: of(r).append(of(r)[0]._replace(queue_of="stranger")),
         "a result of no job": lambda r: r.deliveries.update(stray=of(r)),

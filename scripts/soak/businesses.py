@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 import orjson
 from aio_pika.abc import AbstractConnection
@@ -23,9 +24,10 @@ CANCEL_BEHIND_S = 0.1  # time for the job to start, now and then
 
 
 class Businesses:
-    def __init__(self, amqp_url: str, sources_url: str, record: Record) -> None:
+    def __init__(self, amqp_url: str, outside_url: str, inbox: Path, record: Record) -> None:
         self._amqp_url = amqp_url
-        self._sources_url = sources_url
+        self._outside_url = outside_url
+        self._inbox = inbox
         self._record = record
         self._channel: Channel | None = None
 
@@ -41,11 +43,15 @@ class Businesses:
 
     async def send(self, job: Job) -> None:
         """The job and the messages that go with it."""
-        submit, address = job.submit(self._sources_url), {"business": job.business, "job_id": job.id}
+        submit, address = job.submit(self._outside_url, self._inbox), {"business": job.business, "job_id": job.id}
+        if job.kind is Kind.FOLDER:
+            (self._inbox / job.id).mkdir(parents=True)
+            for file in job.files:
+                (self._inbox / file.id).write_text(file.text)
         if job.kind is Kind.CANCELLED_AHEAD:
             await self.publish("cancel", address)
         await self.publish("submit", submit)
-        self._record.confirmed[job.id] = job
+        self._record.confirmed |= {each.id: each for each in (job, *job.files)}
         if job.kind is Kind.CANCELLED_BEHIND:
             await asyncio.sleep(CANCEL_BEHIND_S)
         if job.kind in (Kind.CANCELLED_BEHIND, Kind.CANCELLED_IN_A_RACE):
@@ -54,9 +60,12 @@ class Businesses:
             await self.publish("submit", submit)
 
     async def follow_up(self, job: Job) -> None:
-        """For a job of the kind SENT_AGAIN or ID_REUSED, once it has a result."""
+        """For a job of a kind in `FOLLOWED_UP`, once it or its first file has a result."""
+        if job.kind is Kind.CANCELLED_ITEMS:
+            await self.publish("cancel", {"business": job.business, "job_id": job.id})
+            return
         other = {"source": {"text": "Another document."}} if job.kind is Kind.ID_REUSED else {}
-        await self.publish("submit", job.submit(self._sources_url) | other)
+        await self.publish("submit", job.submit(self._outside_url, self._inbox) | other)
 
     async def publish(self, key: str, message: Mapping[str, object]) -> None:
         """Returns once the broker has confirmed it."""

@@ -50,15 +50,16 @@ def wrong_results(record: Record) -> Iterator[str]:
         yield f"{job_id} has a result, and was never confirmed"
     for job in record.confirmed.values():
         deliveries = record.deliveries.get(job.id, [])
-        addresses = [(sent.queue_of, sent.body["business"], sent.body["metadata"]) for sent in deliveries]
-        if any(address != (job.business, job.business, {"for": job.id}) for address in addresses):
-            yield f"{_name(job)} has a part with another's queue, business or metadata"
+        addresses = [(sent.queue_of, *map(sent.body.get, ("business", "batch", "metadata"))) for sent in deliveries]
+        own = job.business, job.business, job.batch, {"for": job.batch or job.id}
+        if any(address != own for address in addresses):
+            yield f"{_name(job)} has a part with another's queue, business, batch or metadata"
         for revision, parts in whole_results(deliveries).items():
             outcomes = {outcome_of(part) for part in parts}
             if len(outcomes) > 1 or not outcomes <= (job.outcomes if revision else {job.rejection}):
                 yield f"{_name(job)} ended as {', '.join(sorted(outcomes))} in revision {revision}"
-            elif outcomes == {"succeeded"} and not _has_its_text(job, parts):
-                yield f"{_name(job)} has the wrong chunks or text"
+            elif outcomes == {"succeeded"}:
+                yield from _wrong_summary(job, parts[0]) if job.files else _wrong_content(job, parts)
 
 
 def second_results(record: Record) -> Iterator[str]:
@@ -136,6 +137,25 @@ CHECKS: dict[str, Callable[[Record], Iterator[str]]] = {
     "Every kind of fault hit work under way": idle_faults,
     "Nothing broke down or got stuck": mishaps,
 }
+
+
+def _wrong_summary(batch: Job, result: Part) -> Iterator[str]:
+    outcomes = {file.id: min(file.outcomes) for file in batch.files}  # each has only one
+    failures = {job_id: outcome for job_id, outcome in outcomes.items() if outcome != "succeeded"}
+    counts = {"total": len(outcomes), "succeeded": len(outcomes) - len(failures), "failed": len(failures)}
+    told = result["output"]
+    listed = {failure["job_id"]: failure["code"] for failure in told["failures"]}
+    if told | {"failures": listed} != counts | {"cancelled": 0, "failures": failures}:
+        yield f"{_name(batch)} has the wrong summary"
+
+
+def _wrong_content(job: Job, parts: list[Part]) -> Iterator[str]:
+    if not _has_its_text(job, parts):
+        yield f"{_name(job)} has the wrong chunks or text"
+    extra = {"verdict": job.verdicts[-1]} if job.verdicts else None
+    extras = [chunk.get("extra") for part in parts for chunk in part["chunks"]]
+    if parts[0].get("output", []) != job.verdicts or any(each != extra for each in extras):
+        yield f"{_name(job)} has not been through each of its steps once"
 
 
 def _has_its_text(job: Job, parts: list[Part]) -> bool:

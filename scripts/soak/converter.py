@@ -1,4 +1,4 @@
-"""A stand-in converter, whose scans hold their job's id and read as that job's text."""
+"""A stand-in converter, whose scans hold their job's id and read as that job's text. It is the reviewer too."""
 
 import asyncio
 from collections import Counter
@@ -40,6 +40,12 @@ class Converter:
             await asyncio.shield(self._spawn(_post(url, {"text": job.text})))
         elif not (job.kind is Kind.SCAN_FORGOTTEN and is_first):
             self._spawn(self._answer(job, token, url))
+        return web.Response(status=202)
+
+    async def review(self, request: web.Request) -> web.Response:
+        """Its answer races the handler's suspension."""
+        question = await request.json()
+        self._spawn(_post(question["callback_url"], {"verdict": f"{question['about']} is approved"}))
         return web.Response(status=202)
 
     async def _answer(self, job: Job, token: str, url: str) -> None:

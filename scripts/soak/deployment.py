@@ -23,14 +23,15 @@ from splitter.dev.server import environment_without
 
 from .record import Record
 from .waiting import StuckError, until
-from .workload import WITNESS_LANE
+from .workload import REVIEW_LANE, WITNESS_LANE
 
 TOPOLOGY = Topology("soak")
+PLUGIN = Path(__file__).with_name("plugin")
 LEASE_S = 3
 ORPHAN_S = 5  # a worker that outlives its instance by this long is an orphan
 SETTINGS = {
     "NAMESPACE": TOPOLOGY.namespace,
-    "CAPACITY": json.dumps({"split": 4, "bulk": 1, WITNESS_LANE: 1}),
+    "CAPACITY": json.dumps({"split": 4, "bulk": 1, REVIEW_LANE: 1, WITNESS_LANE: 1}),
     "BUSINESS_LIMITS": json.dumps({"search": {"slots": 2}}),
     "LEASE_S": str(LEASE_S),
     "DRAIN_S": "1",
@@ -56,6 +57,7 @@ class Instance:
 
     def start(self) -> None:
         environment = environment_without("SPLITTER_") | {f"SPLITTER_{k}": v for k, v in self._settings.items()}
+        environment["PYTHONPATH"] = str(PLUGIN)
         log = self._logs / f"{self.name}-{len(self._lives) + 1}.log"
         self._lives.append(Process([sys.executable, "-m", "splitter", "serve"], log, env=environment))
 
@@ -89,6 +91,7 @@ class Deployment(NamedTuple):
     broker: RabbitMQ
     elder: Instance  # lives through the whole run, so that a leak has time to show
     junior: Instance  # is killed and drained
+    inbox: Path  # where batches' folders are
 
     async def until_ready(self) -> None:
         await until(self.elder.is_ready, "the elder instance to be ready")
@@ -109,13 +112,13 @@ def deployment(outside_url: str, logs: Path, record: Record) -> Iterator[Deploym
         settings = SETTINGS | {
             "DATABASE_URL": database.url,
             "AMQP_URL": broker.url,
-            "ALLOWED_SOURCES": json.dumps([f"{outside_url}/sources"]),
+            "ALLOWED_SOURCES": json.dumps([f"{outside_url}/sources", (folder / "inbox").as_uri()]),
             "CONVERTER_URL": f"{outside_url}/convert",
         }
         elder, junior = (Instance(name, settings, logs, record) for name in ("elder", "junior"))
         for end in database.kill, broker.kill, elder.close, junior.close:
             cleanup.callback(end)
-        yield Deployment(database, broker, elder, junior)
+        yield Deployment(database, broker, elder, junior, folder / "inbox")
 
 
 def _living_in_group(group: int) -> list[int]:

@@ -21,7 +21,7 @@ from .deployment import TOPOLOGY, Deployment, deployment
 from .record import Fault, Record, Strike
 from .sources import Sources
 from .waiting import StuckError, until
-from .workload import BUSINESSES, LATE_BUSINESS, RETRIES, Job, Kind, plan_jobs, plan_witness
+from .workload import BUSINESSES, FOLLOWED_UP, LATE_BUSINESS, RETRIES, Job, plan_jobs, plan_witness
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +46,9 @@ class Soak:
         self._rng, self._site, self._port, self._record = rng, site, port, record
         self._faults = faults.plan_faults(rng, count)
         self._planned = plan_jobs(rng, count)
-        self._jobs = {job.id: job for job in self._planned}  # and witnesses, as they come
-        self._to_follow_up = [job for job in self._planned if job.kind in (Kind.SENT_AGAIN, Kind.ID_REUSED)]
-        self._businesses = Businesses(site.broker.url, f"http://{HOST}:{port}/sources", record)
+        self._jobs = {each.id: each for job in self._planned for each in (job, *job.files)}  # and later witnesses
+        self._to_follow_up = [job for job in self._planned if job.kind in FOLLOWED_UP]
+        self._businesses = Businesses(site.broker.url, f"http://{HOST}:{port}", site.inbox, record)
         self._sources = Sources(self._jobs)
         self._group = asyncio.TaskGroup()
         self._errands: set[asyncio.Task[None]] = set()  # messages and callbacks on their way
@@ -103,7 +103,7 @@ class Soak:
             await asyncio.wait([self._spawn(self._businesses.send(job)) for job in jobs[start : start + WAVE]])
 
     def _follow_up(self) -> None:
-        for job in list(filter(self._has_result, self._to_follow_up)):
+        for job in [job for job in self._to_follow_up if self._has_result((job.files or [job])[0])]:
             self._to_follow_up.remove(job)
             self._spawn(self._businesses.follow_up(job))
 
@@ -154,8 +154,10 @@ class Soak:
     @asynccontextmanager
     async def _serving(self) -> AsyncIterator[None]:
         app = web.Application()
-        app.router.add_get("/sources/{job_id}", self._sources.serve)
-        app.router.add_post("/convert", Converter(self._jobs, self._businesses, self._spawn).serve)
+        app.router.add_get("/sources/{job_id:.+}", self._sources.serve)
+        converter = Converter(self._jobs, self._businesses, self._spawn)
+        app.router.add_post("/convert", converter.serve)
+        app.router.add_post("/review", converter.review)
         runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
         await runner.setup()
         try:

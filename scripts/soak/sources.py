@@ -27,7 +27,7 @@ class Sources:
             await asyncio.Future()
         if job.kind is Kind.MISSING:
             return web.Response(status=404)
-        if job.kind is Kind.UNAVAILABLE or (job.kind is Kind.FLAKY and is_first):
+        if job.kind in (Kind.UNAVAILABLE, Kind.HELD_UP) or (job.kind is Kind.FLAKY and is_first):
             return web.Response(status=503)
         if job.kind in SCANS:
             return web.Response(body=PNG + job.id.encode(), content_type="image/png")
