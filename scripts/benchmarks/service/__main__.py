@@ -11,13 +11,14 @@ import uvloop
 
 from splitter.dev.process import DevError, interrupt_on_stop_signals
 
-from . import claims, cost, documents, idle, intake, latency, steps
+from . import batches, claims, cost, documents, idle, intake, latency, steps
 from .options import CORES, Options, parse
 from .testbed import BenchmarkError, open_testbed
 
 PARTS = {
     "cost": cost.measure,
     "steps": steps.measure,
+    "batches": batches.measure,
     "intake": intake.measure,
     "latency": latency.measure,
     "claims": claims.measure,

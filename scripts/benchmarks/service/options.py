@@ -30,6 +30,7 @@ class Options:
     seconds: int
     waiting: int
     passes: int
+    files: int
     settings: list[tuple[str, str]]
     environment: Path
 
@@ -48,6 +49,7 @@ def parse(description: str, parts: list[str]) -> Options:
     add("--seconds", type=_count, default=3, help="intake and idle: the length of a round")
     add("--waiting", type=_count, default=1_000_000, help="claims: the larger backlog")
     add("--passes", type=_count, default=3, help="documents: how many times a round each one is split")
+    add("--files", type=_count, default=100_000, help="batches: the larger folder")
     add(
         "--set",
         dest="settings",
