@@ -17,7 +17,7 @@ from splitter.jobs.states import Move
 from splitter.jobs.tokens import make_token
 from splitter.service import logs, metrics, quick_groups
 from splitter.service.reports import Reports
-from splitter.store import batches, outbox, payloads
+from splitter.store import batches, outbox, payloads, transitions
 from splitter.store.database import Database
 from splitter.store.transitions import Claim
 from splitter.workers import protocol
@@ -94,7 +94,7 @@ class Runner:
                         await self._store_parts(job, result, worker, clock)
                     return states.succeed(job, result)
                 case protocol.Listed(files):
-                    await _off_the_clock(clock, batches.open_batch(self._database, job, files))
+                    await _off_the_clock(clock, self._open_batch(job, files))
                     return states.suspend(job, math.inf)
                 case protocol.Advanced(checkpoint):
                     return states.advance(job, checkpoint)
@@ -121,6 +121,11 @@ class Runner:
             case protocol.SaveCheckpoint(checkpoint, pages):
                 await payloads.save_checkpoint(self._database, job, checkpoint, pages)
                 worker.send(None)
+
+    async def _open_batch(self, batch: Job, files: int) -> None:
+        """Its first page of jobs starts at once. The loop in `loops/batches.py` starts the rest, and takes no slot."""
+        await batches.open_batch(self._database, batch, files)
+        self._reports.files_queued(batch, await transitions.start_files(self._database, batch))
 
     async def _store_parts(self, job: Job, result: OutboundResult, worker: Worker, clock: asyncio.Timeout) -> None:
         for number in range(1, result.parts + 1):

@@ -13,7 +13,7 @@ from splitter.jobs.job import Job
 from splitter.store.database import Database, Row
 from splitter.store.rows import JOB_COLUMNS, to_job
 
-LOOKS = 100  # in one statement
+LOOKS = 250  # in one statement
 _GAP_S = 0.2  # before the next look
 _GAP_S_PER_JOB = 30e-6  # and more for each live job, so that counting them takes a hundredth of the time at most
 

@@ -89,6 +89,15 @@ async def test_a_retry_reruns_what_did_not_succeed_and_starts_what_is_new(store)
     assert await counts(store, batch) == (4, 1, 0, 0)
 
 
+async def test_a_batch_is_listed_twice(store):
+    batch = await start_all(store, await listed_batch(store, ["failed", "waiting"]))
+    await end(store, "b/failed", lambda job: states.fail(job, Failure("empty", "no text")))
+    await transitions.hasten(store, [batch.id], Status.SUSPENDED)  # as a crash before its suspension leaves it
+    await start_all(store, await listed_batch(store, ["failed", "waiting"]))
+    assert await store.statuses() == {"b": "suspended", "b/failed": "failed", "b/waiting": "wait"}
+    assert await counts(store, batch) == (2, 0, 1, 0)
+
+
 async def test_a_success_with_other_terms_does_not_pass_for_the_files(store):
     batch = await start_all(store, await listed_batch(store, ["a"]))
     await end(store, "b/a")

@@ -16,14 +16,14 @@ _IS_PLACEHOLDER = "jobs.task_type is null"
 
 # The commit that makes a page's jobs also deletes the page, so it happens once. The lock on the batch makes its cancel
 # or its erasure wait, and so find these jobs. A job that has a file's id already is one of these:
-#   a placeholder                        is filled in, and stays cancelled. It gets its result at the next look
-#   ours, and failed or cancelled        runs again: this is a retry of the batch
-#   ours, and the same, live or done     is left to count as it is
-#   any other                            is left alone, and the file is a clash
+#   a placeholder: it is filled in and stays cancelled, and gets its result at the next look;
+#   ours from an earlier revision of the batch, and failed or cancelled: it runs again;
+#   any other of ours, with the file's fingerprint: it counts as it stands;
+#   none of these: it is left alone, outside the batch, and the file is a *clash*.
 _START = text(f"""
     with batch as (
-        select id, business, task_type, priority from jobs
-        where id = :id and run = :run and status = 'suspended' for share
+        select id, business, task_type, priority, queued_at from jobs
+        where id = :id and run = :run and status in ('running', 'suspended') for share
     ), page as (
         delete from pages where job = (select id from batch) and number = :number returning job
     ), files as (
@@ -39,6 +39,7 @@ _START = text(f"""
             status = case when {_IS_PLACEHOLDER} then 'cancelled' else 'wait' end,
             finished_at = case when {_IS_PLACEHOLDER} then now() end
         where {_IS_PLACEHOLDER} or jobs.batch = :id and jobs.status <> 'succeeded' and jobs.result is not null
+            and jobs.queued_at < (select queued_at from batch)
         returning id, job_id, status
     ), kept as (
         insert into requests (job, fingerprint, terms, source, inputs)
