@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import random
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,7 +12,7 @@ from splitter.broker.publisher import Publisher, Verdict
 from splitter.jobs.failure import Failure
 from splitter.jobs.results import Part
 from splitter.jobs.states import Move
-from splitter.service.pacing import Pace
+from splitter.service.pacing import Pacing
 from splitter.service.reports import Reports
 from splitter.store import outbox, transitions
 from splitter.store.database import Database
@@ -36,8 +35,7 @@ class Relay:
         self._offered: list[Entry] = []
         self._offered_bytes = 0
         self._confirmed: list[outbox.Sending] = []  # and not yet marked
-        self._due: set[str] = set()  # the businesses that may have parts for a sweep
-        self._paces: dict[str, Pace] = {}  # of those that have lately left a part untaken
+        self._pacing = Pacing()
         self._sweep_at = self._search_at = 0.0
         self._wake = asyncio.Event()
         self._closing = False
@@ -58,28 +56,31 @@ class Relay:
 
     def sweep_now(self, businesses: Iterable[str]) -> None:
         """These have new parts in the outbox."""
-        self._due.update(businesses)
-        self._sweep_at = 0
+        self._pacing.add(businesses, time.monotonic())
         self._wake.set()
 
     async def run(self) -> None:
         while True:
             self._wake.clear()
             await self._send_offered()
-            if time.monotonic() >= self._sweep_at:
+            if time.monotonic() >= self._next_sweep_at():
                 self._sweep_at = time.monotonic() + SWEEP_S
                 await self._sweep()
-            if self._closing and not self._wake.is_set():
+            if self._closing and not self._wake.is_set() and self._next_sweep_at() > time.monotonic():
                 self._closed.set()
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._sweep_at - time.monotonic()):
+                async with asyncio.timeout(self._next_sweep_at() - time.monotonic()):
                     await self._wake.wait()
 
     async def close(self) -> None:
         """Returns once all that can be sent now is sent, and marked so."""
-        self._closing, self._search_at = True, 0
-        self.sweep_now([])
+        self._closing = True
+        self._sweep_at = self._search_at = 0
+        self._wake.set()
         await self._closed.wait()
+
+    def _next_sweep_at(self) -> float:
+        return min(self._sweep_at, self._pacing.next_at) if self._publisher.connected else self._sweep_at
 
     def _offer(self, entry: Entry) -> None:
         if self._offered_bytes < MAX_OFFERED_BYTES:
@@ -90,9 +91,9 @@ class Relay:
     async def _send_offered(self) -> None:
         """What is for a full queue waits its turn in the outbox."""
         offered, self._offered, self._offered_bytes = self._offered, [], 0
-        full = {name for part, _ in offered if (pace := self._paces.get(name := part.business)) and pace.is_full}
-        await self._send([entry for entry in offered if entry.part.business not in full])
-        await self._put_back([entry for entry in offered if entry.part.business in full])
+        held_back = [entry for entry in offered if self._pacing.is_full(entry.part.business)]
+        await self._send([entry for entry in offered if not self._pacing.is_full(entry.part.business)])
+        await self._put_back(held_back)
 
     async def _sweep(self) -> None:
         if confirmed := self._confirmed.copy():
@@ -102,9 +103,8 @@ class Relay:
             return
         if time.monotonic() >= self._search_at:
             await self._search()
-        if not (quotas := self._quotas()):
+        if not (quotas := self._pacing.take_turns(outbox.BATCH, time.monotonic())):
             return
-        self._due.difference_update(quotas)
         entries = await outbox.take(self._database, quotas)
         counts = Counter(entry.part.business for entry in entries)
         batch_is_full = len(entries) == outbox.BATCH or sum(len(e.part.body) for e in entries) >= outbox.BATCH_BYTES
@@ -113,23 +113,9 @@ class Relay:
 
     async def _search(self) -> None:
         """Finds what nobody told us of: a dead peer's parts, or an operator's. That is dearer the more are held."""
-        self._due.update(await outbox.find_due_businesses(self._database))
-        now = time.monotonic()
-        self._paces = {name: pace for name, pace in self._paces.items() if not pace.has_lapsed(now)}
-        self._search_at = now + min(len(self._paces) / 1000, MAX_SEARCH_GAP_S) + SWEEP_S / 2
-
-    def _quotas(self) -> dict[str, int]:
-        """How many parts each business may be sent now. It also brings the next sweep forward to a pause's end."""
-        now, unpaced, paced = time.monotonic(), [], []
-        for name in self._due:
-            if not (pace := self._paces.get(name)):
-                unpaced.append((name, outbox.BATCH))
-            elif pace.next_at <= now:
-                paced.append((name, min(pace.window, outbox.BATCH)))
-            else:
-                self._sweep_at = min(self._sweep_at, pace.next_at)
-        random.shuffle(unpaced)  # so that no business's backlog always fills the batch first
-        return dict((unpaced + paced)[: outbox.BATCH])
+        self._pacing.add(await outbox.find_due_businesses(self._database), now := time.monotonic())
+        self._pacing.forget_idle(now)
+        self._search_at = now + min(len(self._pacing.paced) / 1000, MAX_SEARCH_GAP_S) + SWEEP_S / 2
 
     async def _send(self, entries: list[Entry]) -> None:
         if not entries or not self._publisher.connected:
@@ -140,8 +126,7 @@ class Relay:
             business = entry.part.business
             if verdict is Verdict.TAKEN:
                 self._confirmed.append(entry.sending)
-                if pace := self._paces.get(business):
-                    pace.took(now)
+                self._pacing.took(business, now)
             elif verdict is not Verdict.TOO_LARGE or not await self._fail_job_of(entry.part):
                 refusing[business] = verdict
         if self._publisher.connected:  # else it was the broker that went
@@ -152,9 +137,9 @@ class Relay:
             )
 
     def _pause(self, business: str, now: float, is_full: bool) -> None:
-        if business not in self._paces:
+        if business not in self._pacing.paced:
             log.warning("no queue took a result for %s, which is kept until one does", business)
-        self._paces.setdefault(business, Pace()).refused(now, is_full=is_full)
+        self._pacing.refused(business, now, is_full=is_full)
 
     async def _put_back(self, entries: list[Entry]) -> None:
         if entries:
