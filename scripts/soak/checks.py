@@ -12,7 +12,7 @@ from .workload import Job, Kind
 
 MiB = 2**20
 MAX_GROWTH_BYTES = 8 * MiB  # large results move the allocator's level by up to 6 MiB either way
-OUTAGES = {Fault.KILL_DATABASE, Fault.KILL_BROKER}
+OUTAGES = {Fault.KILL_DATABASE, Fault.KILL_BROKER, Fault.READ_ONLY, Fault.LOCK, Fault.BLACK_HOLE}
 
 Part = dict[str, Any]
 

@@ -21,6 +21,7 @@ from splitter.dev.process import Process
 from splitter.dev.rabbitmq import RabbitMQ
 from splitter.dev.server import environment_without
 
+from .cable import Cable
 from .record import Record
 from .waiting import StuckError, until
 from .workload import REVIEW_LANE, WITNESS_LANE
@@ -28,6 +29,8 @@ from .workload import REVIEW_LANE, WITNESS_LANE
 TOPOLOGY = Topology("soak")
 PLUGIN = Path(__file__).with_name("plugin")
 LEASE_S = 3
+LOCK_TIMEOUT_S = 1
+HEARTBEAT_S = 3  # so that a silent broker is soon given up
 ORPHAN_S = 5  # a worker that outlives its instance by this long is an orphan
 SETTINGS = {
     "NAMESPACE": TOPOLOGY.namespace,
@@ -92,6 +95,7 @@ class Deployment(NamedTuple):
     elder: Instance  # lives through the whole run, so that a leak has time to show
     junior: Instance  # is killed and drained
     inbox: Path  # where batches' folders are
+    cables: list[Cable]  # from the junior to each server
 
     async def until_ready(self) -> None:
         await until(self.elder.is_ready, "the elder instance to be ready")
@@ -108,17 +112,20 @@ class Deployment(NamedTuple):
 def deployment(outside_url: str, logs: Path, record: Record) -> Iterator[Deployment]:
     """Not yet started. However the block ends, nothing of it is left but the instances' logs."""
     with folders.temporary() as folder, ExitStack() as cleanup:
-        database, broker = Postgres(folder / "postgres"), RabbitMQ(folder / "rabbitmq")
+        database = Postgres(folder / "postgres", {"lock_timeout": f"{LOCK_TIMEOUT_S}s"})
+        broker = RabbitMQ(folder / "rabbitmq")
+        to_database, to_broker = (cleanup.enter_context(Cable(server.url)) for server in (database, broker))
         settings = SETTINGS | {
             "DATABASE_URL": database.url,
             "AMQP_URL": broker.url,
             "ALLOWED_SOURCES": json.dumps([f"{outside_url}/sources", (folder / "inbox").as_uri()]),
             "CONVERTER_URL": f"{outside_url}/convert",
         }
-        elder, junior = (Instance(name, settings, logs, record) for name in ("elder", "junior"))
+        by_cable = {"DATABASE_URL": to_database.url, "AMQP_URL": f"{to_broker.url}?heartbeat={HEARTBEAT_S}"}
+        elder, junior = Instance("elder", settings, logs, record), Instance("junior", settings | by_cable, logs, record)
         for end in database.kill, broker.kill, elder.close, junior.close:
             cleanup.callback(end)
-        yield Deployment(database, broker, elder, junior, folder / "inbox")
+        yield Deployment(database, broker, elder, junior, folder / "inbox", [to_database, to_broker])
 
 
 def _living_in_group(group: int) -> list[int]:

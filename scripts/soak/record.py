@@ -15,6 +15,9 @@ class Fault(StrEnum):
     DRAIN_INSTANCE = "drain an instance"
     KILL_DATABASE = "kill PostgreSQL"
     KILL_BROKER = "kill RabbitMQ"
+    READ_ONLY = "make PostgreSQL read-only"
+    LOCK = "lock a table under a timeout"
+    BLACK_HOLE = "silence an instance's connections"
 
 
 class Strike(NamedTuple):

@@ -2,9 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from scripts.soak.cable import Cable
 from splitter.client import Client
 from tests.client.wire import Wire
-from tests.support.cable import Cable
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from splitter.broker import hosts
 from splitter.client import queues
 from splitter.dev.ports import free_port
 from tests.client.wire import ids_until, result, waited
-from tests.support.cable import with_hosts
+from tests.support.servers import with_hosts
 from tests.support.waiting import until
 
 

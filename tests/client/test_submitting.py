@@ -85,7 +85,7 @@ def test_a_wrong_address_is_named_at_once_and_without_the_password(wire, namespa
 def test_a_submit_gives_up_in_a_long_outage(connect, cable, monkeypatch):
     monkeypatch.setattr(publisher, "PATIENCE_S", 0.3)
     client = connect(cable.url)
-    cable.server = "127.0.0.1", free_port()
+    cable.far_end = "127.0.0.1", free_port()
     with pytest.raises(ClientError, match="safe to send again"):
         client.submit("a", {"text": "Hi."})
 

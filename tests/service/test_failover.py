@@ -13,8 +13,7 @@ from splitter.dev.postgres import Postgres
 from splitter.dev.rabbitmq import RabbitMQ
 from tests.client.wire import waited
 from tests.support.business import Business
-from tests.support.cable import with_hosts
-from tests.support.servers import query, run, throwaway
+from tests.support.servers import query, run, throwaway, with_hosts
 from tests.support.site import Site
 from tests.support.waiting import until
 

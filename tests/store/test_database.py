@@ -7,11 +7,11 @@ import asyncpg
 import pytest
 from sqlalchemy import text
 
+from scripts.soak.cable import Cable
 from splitter.dev.ports import free_port
 from splitter.settings import SettingError
 from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
-from tests.support.cable import Cable, with_hosts
-from tests.support.servers import query
+from tests.support.servers import query, with_hosts
 
 SEVEN = text("select 7")
 

@@ -76,6 +76,13 @@ def run(coroutine):
         return runner.run(coroutine)
 
 
+def with_hosts(url, *ports):
+    """The URL with these ports of loopback as its hosts."""
+    parts = urlsplit(url)
+    hosts = ",".join(f"127.0.0.1:{port}" for port in ports)
+    return parts._replace(netloc=f"{parts.netloc.rpartition('@')[0]}@{hosts}").geturl()
+
+
 async def query(url, statement):
     """Runs one statement on a connection of its own, and returns its first value."""
     connection = await asyncpg.connect(url)

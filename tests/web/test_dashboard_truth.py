@@ -7,13 +7,13 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.async_api import expect
 
+from scripts.soak.cable import Cable
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import Status
 from splitter.store import answers, instances, transitions
 from splitter.store.operators import interventions, requeue
 from tests.support.browser import click, open_job, open_page, sign_in, skip_to_refresh
-from tests.support.cable import Cable
 from tests.support.store import new_job, success, token_of
 
 STALE = re.compile("stale")
