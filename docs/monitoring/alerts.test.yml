@@ -81,6 +81,30 @@ tests:
             exp_annotations: { summary: "Messages went unanswered, for the reason wrong_user" }
       - { alertname: SplitterDeadLetters, eval_time: 40m, exp_alerts: [] }
 
+  - name: a run of rejections, and a few
+    interval: 1m
+    input_series:
+      - { series: 'splitter_rejections_total{code="backlog_full"}', values: 0+2x10 }
+      - { series: 'splitter_rejections_total{code="unknown_rule"}', values: 0x4 3x5 }
+    alert_rule_test:
+      - alertname: SplitterRejections
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: warning, code: backlog_full }
+            exp_annotations: { summary: Submits are being rejected as backlog_full }
+
+  - name: an outage, and a quick failover
+    interval: 30s
+    input_series:
+      - { series: 'splitter_connected{instance="a", server="database"}', values: 1x9 0x10 }
+      - { series: 'splitter_connected{instance="a", server="broker"}', values: 1x16 0 1 1 1 }
+    alert_rule_test:
+      - alertname: SplitterDisconnected
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a, server: database }
+            exp_annotations: { summary: a cannot use the database }
+
   - name: a loop that keeps dying, one that stays down, and one that died once
     interval: 1m
     input_series:

@@ -43,6 +43,20 @@ groups:
         annotations:
           summary: "Messages went unanswered, for the reason {{ $labels.reason }}"
 
+      - alert: SplitterRejections
+        expr: sum by (code) (increase(splitter_rejections_total[15m])) >= 10
+        labels: { severity: warning }
+        annotations:
+          summary: "Submits are being rejected as {{ $labels.code }}"
+
+      - alert: SplitterDisconnected
+        # Under a lock, a loop may get through now and then.
+        expr: avg_over_time(splitter_connected[2m]) < 0.5
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.instance }} cannot use the {{ $labels.server }}"
+
       - alert: SplitterLoopDead
         # A loop that keeps dying may be up at each scrape.
         expr: increase(splitter_loop_restarts_total[5m]) >= 3 or max_over_time(splitter_loop_up[2m]) == 0
