@@ -15,6 +15,7 @@ from splitter.handlers.registry import issuer_of
 from splitter.jobs.failure import Failure
 from splitter.jobs.job import JobAddress, NewJob
 from splitter.jobs.results import Part, empty_result
+from splitter.jobs.tokens import Token
 from splitter.service import metrics
 from splitter.service.admission import AdmissionQueue
 from splitter.service.backlogs import Backlogs
@@ -86,7 +87,10 @@ class Intake:
                 await self._store(_only(NewJob, wave))
                 await self._cancel(_only(Cancel, wave))
                 await self._forget(_only(Forget, wave))
-            outcomes = [await self._resume(each) if isinstance(each, Resumption) else each for each in requests]
+            unknown = await self._resume(_only(Resumption, requests))
+            outcomes = [
+                UNKNOWN_TOKEN if isinstance(each, Resumption) and each.token in unknown else each for each in requests
+            ]
             letters = [
                 (message, why) for message, why in zip(batch, outcomes, strict=True) if isinstance(why, DeadLetter)
             ]
@@ -117,13 +121,16 @@ class Intake:
         if requests:
             log.info("forgot %d jobs", await erasure.forget(self._database, requests))
 
-    async def _resume(self, request: Resumption) -> DeadLetter | None:
-        token, answer = request
-        if not await answers.knows(self._database, token):
-            return UNKNOWN_TOKEN
-        await answers.take(self._database, token, answer, resume_early=issuer_of(token).resumes_on_early_answer)
-        self._admission.fire_start_events()
-        return None
+    async def _resume(self, requests: list[Resumption]) -> set[Token]:
+        """Gives the tokens that no job has."""
+        tokens = {request.token for request in requests}
+        awaited = await answers.find_awaited(self._database, tokens) if tokens else {}
+        unknown = tokens - awaited.keys()
+        for token, answer in requests:
+            if awaited.pop(token, False):
+                await answers.take(self._database, token, answer, resume_early=issuer_of(token).resumes_on_early_answer)
+                self._admission.fire_start_events()
+        return unknown
 
     async def _reject(self, rejections: list[Rejection]) -> None:
         if rejections:

@@ -1,5 +1,7 @@
 """Callbacks: whether a token is one of ours, and what its answer does to the job."""
 
+from collections.abc import Collection
+
 from sqlalchemy import text
 
 from splitter.jobs.job import Status
@@ -9,13 +11,18 @@ from splitter.store.database import Database, Row
 
 _FIND = text("""
     select id, run, status, secret,
-        finished_at is null and early_answer is null and suspension + cast(answered as int) = :suspension as is_awaited
-    from jobs where id = :id
+        case when finished_at is null and early_answer is null then suspension + cast(answered as int) end as awaited
+    from jobs where id = any(cast(:ids as bigint[]))
 """)
 
 
 async def knows(database: Database, token: Token) -> bool:
-    return await _find(database, token) is not None
+    return token in await _find(database, [token])
+
+
+async def find_awaited(database: Database, tokens: Collection[Token]) -> dict[Token, bool]:
+    """Those that are ours, each with whether its answer would count."""
+    return {token: job.awaited == token.suspension for token, job in (await _find(database, tokens)).items()}
 
 
 async def take(database: Database, token: Token, answer: bytes, *, resume_early: bool) -> None:
@@ -23,12 +30,13 @@ async def take(database: Database, token: Token, answer: bytes, *, resume_early:
 
     One that comes before the suspension is held for it, unless `resume_early`.
     """
-    while (job := await _find(database, token)) and job.is_awaited:  # again if the job moves before our write
+    # Again if the job moves before our write.
+    while (job := (await _find(database, [token])).get(token)) and job.awaited == token.suspension:
         write = transitions.resume if resume_early or job.status == Status.SUSPENDED else transitions.hold_answer
         if await write(database, (job.id, job.run), job.status, token, answer):
             return
 
 
-async def _find(database: Database, token: Token) -> Row | None:
-    rows = await database.run(_FIND, id=token.id, suspension=token.suspension)
-    return rows[0] if rows and token.is_proved_by(rows[0].secret) else None
+async def _find(database: Database, tokens: Collection[Token]) -> dict[Token, Row]:
+    jobs = {job.id: job for job in await database.run(_FIND, ids=[token.id for token in tokens])}
+    return {token: job for token in tokens if (job := jobs.get(token.id)) and token.is_proved_by(job.secret)}
