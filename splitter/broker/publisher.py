@@ -53,16 +53,17 @@ class Publisher:
         self._late: dict[asyncio.Task[Verdict], str] = {}  # parts still unconfirmed, with their businesses
         self._dead_letters_rest_until = 0.0
         self._redeclare = asyncio.Event()
+        self._heard_at = 0.0
 
     @property
     def connected(self) -> bool:
-        return self._link is not None
+        return self._link is not None and not self._link.channel.is_closed
 
     async def can_publish(self) -> bool:
-        """Not while the broker blocks us, as in a memory or disk alarm."""
+        """Not while the broker blocks us, as in a memory or disk alarm, or has fallen silent."""
         with suppress(TimeoutError):
             async with asyncio.timeout(0.1):
-                if self._link:
+                if self._link and time.monotonic() < self._heard_at + REDECLARE_S + CONFIRM_TIMEOUT_S:
                     await self._link.channel.connection.ready()
                     return True
         return False
@@ -124,6 +125,7 @@ class Publisher:
         self._link = _Link(connection, channel, self._topology)
         try:
             while True:  # nothing tells us of a deleted exchange or binding
+                self._heard_at = time.monotonic()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._redeclare.wait(), REDECLARE_S)
                 self._redeclare.clear()

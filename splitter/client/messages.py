@@ -62,6 +62,8 @@ def encode_job(business: str, job_id: str, source: Mapping[str, Any] | None, fie
     if not isinstance(source, Mapping | None):
         raise ValueError('source: must be a Path, or a mapping such as {"text": ...} or {"url": ...}')
     sent = None if source is None else dict(source)
+    if isinstance(run_at := fields.get("run_at"), datetime):
+        fields = fields | {"run_at": run_at.isoformat()}
     return encode(Submit, {"business": business, "job_id": job_id, "source": sent, **fields})
 
 

@@ -33,7 +33,7 @@ from splitter.service.runs import Runs
 from splitter.service.screening import Screening
 from splitter.settings import Settings
 from splitter.store import instances, schema
-from splitter.store.database import Database, DatabaseUnavailableError, PatientDatabase
+from splitter.store.database import STATEMENT_TIMEOUT_S, Database, DatabaseUnavailableError, PatientDatabase
 from splitter.web.context import Context
 from splitter.web.health import is_writable
 from splitter.workers.pool import Pool
@@ -41,6 +41,7 @@ from splitter.workers.pool import Pool
 log = logging.getLogger(__name__)
 
 STEP_TIMEOUT_S = 2  # for each step of a stop that needs a server, which may be away
+MIGRATION_TIMEOUT_S = 900  # for each statement, which may index every job
 
 
 class Instance:
@@ -52,8 +53,9 @@ class Instance:
         self._supervisor = Supervisor()
 
         # Connections are opened as needed. They are kept apart so that no kind of work can starve another.
-        self._database = PatientDatabase(settings.database_url, connections=5)
-        self._for_payloads = PatientDatabase(settings.database_url, connections=2)
+        silence_s = min(max(2 * settings.lease_s, 10), STATEMENT_TIMEOUT_S)  # a short lease asks for quick recovery
+        self._database = PatientDatabase(settings.database_url, connections=5, timeout_s=silence_s)
+        self._for_payloads = PatientDatabase(settings.database_url, connections=2, timeout_s=silence_s)
         self._for_leases = PatientDatabase(settings.database_url, timeout_s=max(settings.lease_s / 4, 1))
         self._for_web = Database(settings.database_url, connections=3)
 
@@ -66,7 +68,7 @@ class Instance:
             name: _pool(settings, name, handlers[name]) for name, slots in settings.capacity.items() if slots
         }
         self._admission = AdmissionQueue(settings.capacity, BusinessLimits(settings.business_limits))
-        runner = Runner(self._for_payloads, handlers, self._pools, reports, settings.callback_timeout_s)
+        runner = Runner(self._for_payloads, handlers, self._pools, reports, settings)
         self._runs = Runs(self._admission, runner, QuickGroups(handlers))
         self._completer = Completer(
             self._database, self._admission, self._runs, self._relay, reports, self.name, settings.lease_s
@@ -106,7 +108,8 @@ class Instance:
         await asyncio.gather(
             *(pool.warm_up() for name, pool in self._pools.items() if self._handlers[name].is_tried_at_boot)
         )
-        await schema.migrate(self._database)
+        async with PatientDatabase(self._settings.database_url, timeout_s=MIGRATION_TIMEOUT_S) as database:
+            await schema.migrate(database)
         settings, start = self._settings, self._supervisor.start
         reaper = Reaper(
             self._database, self._admission, self._runs, self._completer, settings.lease_s, settings.callback_timeout_s

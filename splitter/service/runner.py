@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import AsyncGenerator, Awaitable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from splitter.handlers.assignment import Assignment
 from splitter.handlers.base import Handler
@@ -17,6 +18,7 @@ from splitter.jobs.states import Move
 from splitter.jobs.tokens import make_token
 from splitter.service import logs, metrics, quick_groups
 from splitter.service.reports import Reports
+from splitter.settings import Settings
 from splitter.store import batches, outbox, payloads, transitions
 from splitter.store.database import Database
 from splitter.store.transitions import Claim
@@ -34,13 +36,14 @@ class Runner:
         handlers: Mapping[str, Handler],
         pools: Mapping[str, Pool],
         reports: Reports,
-        callback_timeout_s: float,
+        settings: Settings,
     ) -> None:
         self._database = database
         self._handlers = handlers
         self._pools = pools
         self._reports = reports
-        self._callback_timeout_s = callback_timeout_s
+        self._callback_timeout_s = settings.callback_timeout_s
+        self._max_timeout_s = settings.max_timeout_s
         self.awaiting_process: set[Run] = set()
 
     async def run(self, group: Sequence[Claim]) -> AsyncGenerator[Move]:
@@ -52,6 +55,8 @@ class Runner:
         if first.spec is UNREADABLE_SPEC:
             yield states.fail(first, Failure("internal", "the stored job cannot be decoded: submit it again"))
             return
+        for claim in group:
+            self._cap_timeout(claim.job)
         runs = {claim.job.current_run for claim in group}
         self.awaiting_process |= runs
         try:
@@ -67,6 +72,11 @@ class Runner:
                 yield states.fail(first, _explain(first, error))
         finally:
             self.awaiting_process -= runs
+
+    def _cap_timeout(self, job: Job) -> None:
+        """Not done at intake, so that a new ceiling also holds for the jobs that are stored."""
+        if self._max_timeout_s and job.spec.timeout_s > self._max_timeout_s:
+            job.spec = replace(job.spec, timeout_s=self._max_timeout_s)
 
     async def _assign(self, claim: Claim) -> Assignment:
         job, spec = claim.job, claim.job.spec

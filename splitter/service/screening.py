@@ -124,7 +124,7 @@ class Screening:
             plan,
             job.include_text,
             job.progress,
-            min(job.timeout_s, self._settings.max_timeout_s or job.timeout_s),
+            job.timeout_s,
             job.max_retries,
             encode_metadata(job.metadata),
             correlation_id,

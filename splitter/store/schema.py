@@ -3,7 +3,7 @@
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 from sqlalchemy.exc import DBAPIError
 
 from splitter.resources import MIGRATIONS
@@ -34,6 +34,7 @@ async def migrate(database: Database) -> None:
 def _upgrade(connection: Connection) -> None:
     if (encoding := connection.scalar(select(func.current_setting("server_encoding")))) not in ("UTF8", "SQL_ASCII"):
         raise MigrationError(f"the database is in {encoding}, which cannot hold every job id: create it in UTF8")
+    connection.execute(text("set local statement_timeout = 0"))  # an index that took longer would never be built
     connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
