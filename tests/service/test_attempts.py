@@ -20,6 +20,8 @@ def edits(text):
         os.kill(os.getpid(), signal.SIGSEGV)
     if "hoard" in text:
         hoard.append("x" * int(text.split()[1]))
+    if "abort" in text:
+        os.abort()
     while "spin" in text:
         pass
     return []
@@ -77,6 +79,14 @@ def test_a_job_crashes_every_worker(site, misbehave):
     assert (crm.outcome("crash"), crm.result("crash")["attempts"]) == ("worker_crashed", 2)
     assert (crm.outcome("greedy"), crm.result("greedy")["attempts"]) == ("too_large", 1)
     assert crm.outcome(crm.submit("next")) == "succeeded"
+
+
+def test_a_worker_that_aborts_is_too_large_only_near_its_cap(site, misbehave):
+    site.start(worker_memory_bytes=400 * 2**20)
+    crm = site.business()
+    for name, size in {"small": 1, "near": 280 * 2**20}.items():
+        crm.submit(name, f"hoard {size} abort", options=misbehave, max_retries=0)
+    assert [crm.outcome("small"), crm.outcome("near")] == ["worker_crashed", "too_large"]
 
 
 def test_a_processor_raises(site, misbehave):

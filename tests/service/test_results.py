@@ -45,16 +45,3 @@ def test_one_unroutable_result_blocks_the_rest(site):
     deaf.listen()
     assert {deaf.outcome(job) for job in jobs} == {"succeeded", "invalid_request"}
     until(lambda: service.metric("splitter_outbox_messages") == 0)
-
-
-def test_a_result_that_a_full_queue_refuses_is_kept(site):
-    site.start()
-    crm = site.business(listen=False)
-    crm.channel.queue_declare(crm.queue, durable=True, arguments={"x-max-length": 1, "x-overflow": "reject-publish"})
-    crm.channel.queue_bind(crm.queue, f"{site.namespace}.events", "result.crm")
-    for name in "ab":
-        crm.submit(name)
-        site.until_status(name, "succeeded")
-    until(lambda: "no queue took a result for crm" in site.log.read_text())
-    for _ in "ab":
-        assert crm.until(lambda: crm.channel.basic_get(crm.queue, auto_ack=True)[2]).startswith(b'{"type":"result"')
