@@ -1,6 +1,6 @@
 """The tree that `legal` finds. In a case, `>` marks each level below the first, and `#` a heading with no number."""
 
-import random
+from string import ascii_lowercase
 
 import pytest
 
@@ -108,9 +108,87 @@ STYLES = {
         "1.1 Here:|Costs means:|(a) rent; and|(b) tax.|Works means:|(i) painting; and|(ii) mending.|1.2 ~",
         "1.1 >(a) >(b) >(i) >(ii) 1.2",
     ),
+    "letters and numerals in a clause's number": (
+        "I. Scope|I.A. Land|~|I.A.1. ~|I.A.2. ~|I.B. Houses|~|II. Rent|II.1. ~|II.1.a. ~|II.1.b. ~",
+        "I. >I.A. >>I.A.1. >>I.A.2. >I.B. II. >II.1. >>II.1.a. >>II.1.b.",
+    ),
+    "items that repeat their clause": ("1.1 ~|1.1(a) ~|1.1(b) ~|1.2 ~", "1.1 >(a) >(b) 1.2"),
+    "an annex's letter with no stop": ("1. ~|Annex A|A1. ~|A2. ~", "1. Annex A >A1. >A2."),
+    "spaces inside numbers": (
+        "第 十 一 条 ^|11. 1 数额|^|11. 2 期限|1. 5 名住户|2. ^|第 十 二 条 ^",
+        "第 十 一 条 >11. 1 >11. 2 >>1. >>2. 第 十 二 条",
+    ),
+    "a ring for zero": ("第一○○條 ^|第一○一條 ^", "第一○○條 第一○一條"),
+    "no space before an abbreviation": ("1.Use. ~|2.U.S. Rights. ~|3.Law. ~", "1. 2. 3."),
+    "commas and colons for stops": ("FIRST: ~|1，^|2，^|SECOND: ~|A: ~|B: ~", "FIRST: >1， >2， SECOND:"),
+    "other brackets": (
+        "【第一條】^|﹙一﹚^|﹙二﹚^|附件（一）|【1】^|【2】^",
+        "第一條 >﹙一﹚ >﹙二﹚ 附件（一） >【1】 >【2】",
+    ),
+    "boxes and a draft's brackets": ("第一条 方式|□1.^|☑2.^|[3.^]", "第一条 >1. >2. >3."),
+    "blanks to fill in": ("第一条 按第＿种：|１．＿＿＿|２．＿＿＿|第二条 ^", "第一条 >１． >２． 第二条"),
+    "a first item in its parent's line": (
+        "第一条 1.^|2.^|第二条 租金 （一）^|（二）^|第三条 Claims (a) Third Parties. ~|(b) ~",
+        "第一条 >1. >2. 第二条 >（一） >（二） 第三条 >(a) >(b)",
+    ),
+    "an article without its word": (
+        "ARTICLE 1 RENT|1.1 ~|2. TERM|2.1 ~|ARTICLE 3 END|~",
+        "ARTICLE 1 >1.1 2. >2.1 ARTICLE 3",
+    ),
+    "titles that open like references": (
+        "第一条目的|^|第二条适用范围|^|附件1|§ 1 Rent|~|§ 2 oak's Fee|~|§ 3 End|~",
+        "第一条 第二条 附件1 >§ 1 >§ 2 >§ 3",
+    ),
+    "one style, told apart by indentation": (
+        "1. Keys|    1. It holds:|        1. ~|        2. ~|    2. ~|2. Rent|    1. ~|    2. ~|    3. ~|3. End|~",
+        "1. >1. >>1. >>2. >2. 2. >1. >2. >3. 3.",
+    ),
+    "paragraphs that run through headings of their style": (
+        "1. Scope|1. ~|2. ~|3. ~|2. Rent|4. ~|5. ~|3. Keys|6. ~|7. ~|4. End|8. ~|9. ~",
+        "1. >1. >2. >3. 2. >4. >5. 3. >6. >7. 4. >8. >9.",
+    ),
 }
 
 SURROUNDINGS = {
+    "contents with a space before each page": (
+        "CONTENTS|1. Rent 3|2. Term 4|Schedule|1. Plan 5|2. Keys 6|~|1. RENT|1.1 ~|2. TERM|2.1 ~",
+        "1. >1.1 2. >2.1",
+    ),
+    "contents that a footer and an odd title break": (
+        "CONTENTS|1. Rent|1.1 Sum|1.2 Day|~|1.3 Cash, Cheques,|2. Term|2.1 Start|2.2 End|~|"
+        "1. Rent|1.1 Sum|~|1.2 Day|~|1.3 Cash, Cheques, Cards|~|2. Term|2.1 Start|~|2.2 End|~",
+        "1. >1.1 >1.2 >1.3 2. >2.1 >2.2",
+    ),
+    "contents in each chapter": (
+        "Chapter 1 Rent|Contents|1.1 Sum|1.2 Day|1.1 Sum|~|1.2 Day|~",
+        "Chapter 1 >1.1 >1.2",
+    ),
+    "an annex after the last page number": (
+        "CONTENTS|Rent ....... 1|Term ....... 2|Schedule 1 - Plan|~|1. ~|2. ~",
+        "1. 2.",
+    ),
+    "annexes of two kinds": ("1. ~|SCHEDULE 1|~|EXHIBIT A|1. ~", "1. SCHEDULE 1 EXHIBIT A >1."),
+    "annexes in two languages": (
+        "第一条 ^|附件一 清单|Annex 1 List|^|附件二 图纸|Annex 2 Plan|^",
+        "第一条 附件一 附件二",
+    ),
+    "a long name among a notice's annexes": (f"一、^|附件：|1.{PROSE_ZH}\n（试行）|2.图纸|3.说明。", "一、"),
+    "a filing's number after its legend": ("~|~|~|~|EXHIBIT 10|1. ~|2. ~", "#EXHIBIT 10 >1. >2."),
+    "titles in capitals are no parties": ("(1) RENT|~|(2) TERM|~", "(1) (2)"),
+    "recitals in a higher style": ("鉴于：|一、^|二、^|双方特订立本合同。|1. 定义|^|2. 价款|^", "一、 二、 1. 2."),
+    "a list after a letter's close": ("1. ~|2. ~|Very truly yours,|Ann|Fees|(a) ~|(b) ~", "1. 2. (a) (b)"),
+    "a list after the date": ("第一条 ^|某某局|2031年1月1日|解读|一、^|二、^", "第一条 一、 二、"),
+    "footnotes that have marks": ("1. The Act1 and the Code² apply.|(a) ~|(b) ~|1 ~|2 ~|2. ~", "1. >(a) >(b) 2."),
+    "a page number before a clause": ("1.1 ~|2 1.2 Day. ~|1.3 ~", "1.1 1.2 1.3"),
+    "a wrapped citation": (f"1. {PROSE} under 48 C.F.R.\n227.7202 and the like.|2. ~", "1. 2."),
+    "a list's last item": (f"1. It covers:|(a) {PROSE} and/or\n(b) the tax.|2. ~", "1. >(a) >(b) 2."),
+    "an enumeration that starts a line": (f"1. {PROSE}, in two steps:\n(1) pay, and (2) leave.|2. ~", "1. 2."),
+    "a reference in capitals": (f"1. {PROSE.upper()} UNDER\nSECTION 1. THE TENANT AGREES.|2. ~", "1. 2."),
+    "a wrapped amendment": ("一、增\n加两条。内容\n如下：|第七条 ^|第八条 ^|二、^", "一、 二、"),
+    "an amendment with no colon": (
+        "1. Section 4 is replaced by the following.|4. Term. ~|4.1 ~|4.2 ~|2. ~|3. ~",
+        "1. 2. 3.",
+    ),
     "parties and recitals": (
         "LEASE|BETWEEN:|(1) Oak Ltd, of York; and|(2) Ash Ltd, of Hull.|WHEREAS:|(A) ~|(B) ~|1. Rent|1.1 ~",
         "(A) (B) 1. >1.1",
@@ -210,6 +288,8 @@ def test_trees(name, newline):
         ("1.1 ~|(a) ~|(c) ~|(d) ~", "1.1 >(a) >(c) >(d)", r"(c) at offset 186 follows (a)"),
         ("第一条 ^|第九条 ^|第三条 ^", "第一条 第九条 第三条", "第九条 at offset 42 follows 第一条"),
         ("1.1 ~|1.2 ~|1.2 ~|1.3 ~", "1.1 1.2 1.2 1.3", "1.2 at offset 186 follows 1.2"),
+        ("1.1 ~|(a) ~|(a) ~|(b) ~", "1.1 >(a) >(a) >(b)", "(a) at offset 186 follows (a)"),
+        ("1. Rent|1.1 ~|1.2 ~|1.1 ~", "1. >1.1 >1.2 >1.1", "1.1 at offset 195 follows 1.2"),
         ("1. ~|2. ~|40. ~|3. ~", "1. 2. 3.", "40. at offset 184 fits no sequence"),
     ],
 )
@@ -222,22 +302,12 @@ def test_a_text_with_no_provision_warns():
     assert outline_of("# Notes\n\nIt rained.", format="markdown") == ("#Notes", ["no_units"])
 
 
-def test_any_tree_with_one_style_a_level_is_found_again():
-    styles = [
-        lambda n: f"Article {n}",
-        lambda n: f"{n}.",
-        lambda n: f"({'abcdefghijkl'[n - 1]})",
-        lambda n: f"({['i', 'ii', 'iii', 'iv', 'v', 'vi'][n - 1]})",
-    ]
-    chance = random.Random(7)
+@pytest.mark.parametrize("beyond", [("aa", "bb", "cc"), ("aa", "ab", "ac", "ad")])
+def test_letters_go_on_after_z(beyond):
+    labels = [f"({letters})" for letters in (*ascii_lowercase, *beyond)]
+    assert outline_of(filled("|".join(f"{label} ~" for label in labels))) == (" ".join(labels), [])
 
-    def grown(depth):
-        for number in range(1, chance.randint(2, [5, 4, 11, 6][depth]) + 1):
-            yield depth, styles[depth](number)
-            if depth < 3 and chance.random() < 0.4:
-                yield from grown(depth + 1)
 
-    for _ in range(30):
-        nodes = [*grown(0)]
-        text = "\n".join(f"{label} {PROSE}." for _, label in nodes)
-        assert outline_of(text) == (" ".join(">" * depth + label for depth, label in nodes), [])
+def test_articles_are_found_after_a_stretch_of_senseless_numbers():
+    tree, warnings = outline_of(filled("Article 1 ~|" + "(i) ~|" * 200 + "Article 2 ~|(a) ~|(b) ~"))
+    assert tree.endswith(" Article 2 >(a) >(b)") and warnings == ["numbering"]

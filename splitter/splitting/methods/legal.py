@@ -39,17 +39,16 @@ def lay_out(document: Document, plan: Plan) -> Layout:
 
 def _candidates(document: Document, plan: Plan) -> tuple[list[Label], Zones]:
     """What may be a provision's label, and the stretches that only list provisions."""
-    searcher = Searcher(document.text)
-    wrapped = headings.wrapped_lines(document.text, searcher, plan)
     # PDFs often have the Greek question mark for the semicolon, which looks the same.
     text = document.text.replace("\xa0", " ").replace("\u037e", ";")
+    wrapped = headings.wrapped_lines(text, Searcher(text), plan)
     candidates = evidence.weigh(labels.find(text, plan["labels"]), replace(document, text=text), wrapped)
     listed = Zones(listings.find(candidates, text))
     candidates = [label for label in candidates if not listed.around(label.start + 1)]
     if cover := listings.cover(candidates):
         cover.readings = numbers.unnumbered(numbers.ANNEX)
     if plan["add_headings"]:
-        added = headings.matching(document, plan["add_headings"], searcher, wrapped)
+        added = headings.matching(document, plan["add_headings"], Searcher(document.text), wrapped)
         candidates = labels.with_added(candidates, added, document.headings)
     return candidates, listed
 

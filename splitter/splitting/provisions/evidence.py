@@ -1,6 +1,7 @@
 """Gathers what the text and its reader say of each label: its title, its worth, and hints at its place in the tree."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 
@@ -10,19 +11,31 @@ from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.provisions import captions, worth
 from splitter.splitting.provisions.labels import Label, Place
 from splitter.splitting.provisions.numbers import ARTICLE
-from splitter.splitting.provisions.worth import LIKELY, NOTHING, PLAIN, UNLIKELY
+from splitter.splitting.provisions.worth import LIKELY, NOTHING, PLAIN, STRAY, UNLIKELY
 
 # What an amendment quotes after a colon, with any short quotations inside it.
 _QUOTATION = re.compile(
     r"""[:：—]\s{0,9}+(?:“(?:[^“”]|“[^“”\n]{0,80}+”){1,4000}+”|"(?:[^"]|"\w[^"\n]{0,60}+"){1,4000}+"(?=[.;]?\r?\n))"""
 )
-# The end of the recitals, or the signatures. A list after one of these seldom belongs to a provision before it.
+# A line that ends the recitals or starts the signatures. A list after it seldom belongs to a provision before it.
 _PASSAGE = re.compile(
-    r"\n[^\S\n]{0,40}+[*（(]{0,2}"
-    r"(?:(?i:now,? therefore|it is (?:hereby )?agreed|(?:in|as) witness\b)|(?:以下|本页)无正文"
-    r"|By:|SIGNED\b|Signed (?:by|for|on)|[^\n]{0,12}?(?:[（(][盖蓋签簽公][章字][）)]|签章[：:]))"
+    r"""\n [^\S\n]{0,40}+ [*（(]{0,2}
+    (?: (?i:now,?[ ]therefore | it[ ]is[ ](?:hereby[ ])?agreed | (?:in|as)[ ]witness\b)
+      | (?:EXECUTED|Executed)[ ](?i:as|by)\b | SIGNED\b | Signed[ ](?:by|for|on) | By: | /s/
+      | (?i:very[ ]truly | yours[ ](?:sincerely|faithfully|truly) | sincerely,)
+      | (?:以下|本页)无正文 | [^\n]{0,12}? (?:[（(][盖蓋签簽公][章字][）)] | 签章[：:])
+      | [\d〇○一二三四五六七八九十＿_]{0,12}+ [ ]?年 [^\n月]{0,9}+ 月 [^\n日]{0,9}+ 日 \r?\n )""",
+    re.VERBOSE,
 )
+# These also end the recitals, but mean nothing elsewhere.
+_AGREEMENT = re.compile(r"(?m)agreed? as follows|[达達]成|[订訂]立本|^\W{0,40}(?:AGREEMENTS?|TERMS)\W{0,4}$").search
+_RECITALS = re.compile(r"(?m)^[\W\d]{0,12}(?:(?i:recitals|background|whereas)\W{0,4}$|[鉴鑒]\s?[于於])").search
+
+_PAGE = 5000  # characters, at the most
+_FOOTNOTE_MARKS = re.compile(r"[⁰¹²³⁴-⁹]++|(?:(?<=[a-z]{2}|[A-Z]{2})|(?<=[^\d\s][.,:)”。，]))\d++(?!\)|[.,]\d)")
+_ALTERNATIVE = re.compile(r"[a-z,;]\s+(?:and|or|and/or)\s+$").search  # leads up to a list's last item, unlike "(a) or"
 _NEXT_LINE = re.compile(r"[\s*#]{1,40}+([^\n]{1,200}+)").match
+_ENGLISH = re.compile(r"[A-Za-z]{4}").search
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)").match
 
 
@@ -38,6 +51,7 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
     _ask_reader(labels, document)
 
     quoted = Zones(match.span() for match in _QUOTATION.finditer(text))
+    footnotes = _footnotes(labels, text)
     code = Zones(document.code_blocks)
     kept: list[Label] = []
     for label in labels:
@@ -46,8 +60,12 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
             continue
         most = worth.look_back(label, previous, text)
         first = skip_blank(text, label.lead)
-        if first in wrapped or (quoted and quoted.around(label.start)):
+        if label.place is Place.LINE:
+            label.indent = len(text[label.lead : first].expandtabs(4))
+        if (quoted and quoted.around(label.start)) or label in footnotes:
             most = UNLIKELY
+        elif first in wrapped:
+            most = STRAY if label.style.is_item and _ALTERNATIVE(text, max(first - 24, 0), first) else UNLIKELY
         elif code and code.around(label.start + 1):
             most = min(most, LIKELY)
         is_marked = (label.depth or label.heading) and label.form != "letter"  # "A Short History" is a heading too
@@ -56,10 +74,25 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
             label.worth = min(label.worth, worth.in_row(label))
         kept.append(label)
 
-    breaks = sorted([*(match.start() for match in _PASSAGE.finditer(text)), *_breaking(document.headings, kept, text)])
+    breaks = sorted([*_passages(text), *_breaking(document.headings, kept, text)])
     for label in kept if breaks else ():
         label.passage = bisect_right(breaks, label.lead - 1)
     return kept
+
+
+def _footnotes(labels: Sequence[Label], text: str) -> set[Label]:
+    """The bare numbers before sentences that have stood on their page as marks, as in "the Act2 says"."""
+    found = set()
+    marks: dict[str, int] = {}  # the latest position of each
+    searched = 0
+    for label in labels:
+        if label.form == "bare" and label.worth > 0 and not label.title_end:
+            for mark in _FOOTNOTE_MARKS.finditer(text, max(searched, label.lead - _PAGE), label.lead):
+                marks[unicodedata.normalize("NFKC", mark[0])] = mark.start()
+            searched = label.lead
+            if label.lead - marks.get(text[label.start : label.end], -_PAGE) < _PAGE:
+                found.add(label)
+    return found
 
 
 def _ask_reader(labels: Sequence[Label], document: Document) -> None:
@@ -86,6 +119,7 @@ def _read_title(label: Label, text: str, label_starts: Collection[int]) -> None:
         end = following.start(1) + len(line)
     cell = line.partition("|")[0].rstrip("* \t") if "|" in line or "*" in line else line
     label.is_chinese = label.form == "counted" or bool(captions.HAN(cell[:40]))
+    label.is_english = not label.is_chinese and bool(_ENGLISH(text, label.start, end) and not captions.HAN(cell))
     is_division = label.level < ARTICLE and label.rest
     if captions.is_title(cell) and (is_division or not label.rest or not captions.runs_on(cell, text, end)):
         if "|" not in line or all(captions.is_title(other) for other in map(str.strip, line.split("|")) if other):
@@ -93,6 +127,12 @@ def _read_title(label: Label, text: str, label_starts: Collection[int]) -> None:
         label.title = captions.bare(cell)
     elif label.rest:
         label.title = captions.run_in(f"**{line}" if text.endswith(" **", 0, label.rest_start) else line)
+
+
+def _passages(text: str) -> Iterator[int]:
+    yield from (match.start() for match in _PASSAGE.finditer(text))
+    if (recitals := _RECITALS(text, 0, 2 * _PAGE)) and (end := _AGREEMENT(text, recitals.end(), 3 * _PAGE)):
+        yield end.start()
 
 
 def _breaking(headings: Sequence[Heading], labels: Sequence[Label], text: str) -> Iterator[int]:

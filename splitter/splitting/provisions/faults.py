@@ -27,9 +27,12 @@ def _out_of_order(found: Sequence[Provision], text: str) -> Iterator[tuple[int, 
             continue
         style, label = provision.reading.style, provision.label
         before, latest[style.name] = latest.get(style.name), provision
-        if provision.is_in_order or style.level == ANNEX:  # annexes are often left out of a copy
-            continue
         is_sibling = before and (before.parent is provision.parent or style.level == ARTICLE)
+        is_repeat = before and before.parent is provision.parent and before.reading == provision.reading
+        if style.level == ANNEX or not label.number:  # annexes are often left out of a copy
+            continue
+        if provision.is_in_order and not is_repeat:
+            continue
         fault = f"follows {_number(before.label, text)}" if before and is_sibling else "starts its level"
         yield label.start, f"{_number(label, text)} at offset {label.start} {fault}"
 

@@ -11,7 +11,7 @@ from splitter.document.model import Heading
 from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.provisions import numbers
 from splitter.splitting.provisions.grammar import CHAINED, SEPARATOR, Grammar, with_words
-from splitter.splitting.provisions.numbers import Reading, Style
+from splitter.splitting.provisions.numbers import ANNEX, Reading, Style
 from splitter.splitting.rules.values import LABEL_LEVELS
 
 _LOOK_AHEAD = 240  # characters after a label: more than any title
@@ -40,10 +40,12 @@ class Label:
     title: str = ""
     title_end: int = 0  # if the title takes the rest of its line, or the next line
     is_chinese: bool = False
+    is_english: bool = False  # a blank to fill in, or an amount, is neither
     follows_amendment: bool = False  # the line before says that new wording follows
     follows_title: bool = False  # there is only a title between it and the label before
     is_introduced: bool = False  # the text of the label before ends in a colon just over it
     follows_lead_in: bool = False  # a paragraph of its own, such as a definition, does so
+    indent: int | None = None  # in columns, if it starts a line
     passage: int = 0  # how many signature blocks and the like stand before it
     heading: Heading | None = None  # what the reader made of its line
     title_heading: Heading | None = None  # what the reader made of a title on the next line
@@ -66,11 +68,14 @@ class Label:
     def key(self) -> tuple[str, tuple[int, ...], int]:
         """The same for a provision and for a line that lists it."""
         style, number, inserted = self.readings[0]
-        return style.family, number, inserted
+        return style.name if style.level == ANNEX else style.family, number, inserted
 
     @property
     def rest_end(self) -> int:
         return self.rest_start + len(self.rest)
+
+    def is_foreign_to(self, other: "Label") -> bool:
+        return (self.is_chinese and other.is_english) or (self.is_english and other.is_chinese)
 
 
 def find(text: str, words: Mapping[str, Sequence[str]]) -> list[Label]:

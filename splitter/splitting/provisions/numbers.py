@@ -70,10 +70,10 @@ def worded(word: str, level: int, numeral: str) -> tuple[Reading, ...]:
 
 @lru_cache(maxsize=4096)
 def dotted(numeral: str) -> tuple[Reading, ...]:
-    """The readings of 4.2, 4-2 or A.2. Zeros only fill a place, so 4.0 is 4, and 4.0.2 is 4.2."""
+    """The readings of 4.2, 4-2, A.2, A2 or IV.B. Zeros only fill a place, so 4.0 is 4, and 4.0.2 is 4.2."""
     numeral, inserted = _without_insertion(_plain(numeral))
-    head, *parts = _PARTS(numeral)
-    tail = tuple(filter(None, map(int, parts)))
+    head, *parts = re.findall(r"\d+|[A-Za-z]+", numeral)
+    tail = tuple(filter(None, (int(part) if part.isdecimal() else _letter(part) for part in parts)))
     if not tail:
         return item(head, ".")
     name = "1" + ("-1" if "-" in numeral else ".1") * len(tail)
@@ -90,6 +90,8 @@ def item(numeral: str, mark: str) -> tuple[Reading, ...]:
     readings = [Reading(_item_style(first, mark), (value,), inserted) for first, value in _values(numeral)]
     if re.fullmatch("[a-z][a-c]", numeral):  # (ba) was inserted after (b)
         readings.append(Reading(_item_style("a", mark), (_letter(numeral[0]),), _letter(numeral[1])))
+    if re.fullmatch("a[b-z]", numeral):  # after z come aa and ab
+        readings.append(Reading(_item_style("a", mark), (26 + _letter(numeral[1]),)))
     return tuple(readings)
 
 

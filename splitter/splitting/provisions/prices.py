@@ -8,7 +8,7 @@ from math import inf
 
 from splitter.splitting.provisions.labels import Label
 from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, CLAUSE, SECTION, Reading
-from splitter.splitting.provisions.provision import Habits, Levels, Provision
+from splitter.splitting.provisions.provision import Count, Habits, Levels, Provision
 
 # Having a number
 GAP = 3.0  # a few numbers are missing; this much or more gives a warning
@@ -46,8 +46,10 @@ def step(before: Reading, after: Reading) -> float:
     distance = after.number[-1] - before.number[-1]
     if distance == 1:
         return 0
-    if distance <= 0:
-        return LEAP if distance else 0 if after.inserted > before.inserted else REPEAT
+    if distance == 0:
+        return 0 if after.inserted > before.inserted else REPEAT
+    if distance < 0:
+        return REPEAT if len(after.number) > 1 else LEAP
     if after.number[-1] % 100 == 1:  # Section 201 opens the second title
         return 0
     return GAP if distance <= _WIDEST_GAP + 1 or after.style.level == ANNEX or len(after.number) > 1 else LEAP
@@ -59,11 +61,11 @@ def start(reading: Reading, above: Levels, habits: Habits) -> float:
         return _start_of_clause(reading, above, habits)
     if reading.number[0] in (0, 1, 101) and not reading.inserted:
         return 0
-    style, latest = reading.style, habits.latest.get(reading.style)
+    style, latest = reading.style, habits.latest.get(Count.of(reading, above))
     if not latest:
         if style.is_item:
             return LEAP
-        has_begun = any(seen.level >= ARTICLE for seen in habits.latest)
+        has_begun = any(seen.style.level >= ARTICLE for seen in habits.latest)
         return OUT_OF_NOWHERE if has_begun and style.level != ANNEX else EXCERPT
     if above and above[-1].reading.style.level == ANNEX and not _has_run_in_annex(reading, above[0], habits):
         return AFTER_ANNEX
@@ -80,7 +82,7 @@ def _has_run_in_annex(reading: Reading, parent: Provision, habits: Habits) -> bo
 
 def _start_of_clause(reading: Reading, above: Levels, habits: Habits) -> float:
     """A number such as 3.1 also names its parent."""
-    number, latest = reading.number, habits.latest.get(reading.style)
+    number, latest = reading.number, habits.latest.get(Count.of(reading, above))
     parent = next((level.reading for level in above if level.reading.number), None)
     is_named = parent and parent.number == number[: min(len(parent.number), len(number) - 1)]
     if number[-1] % 100 == 1:
@@ -103,7 +105,8 @@ def under(label: Label, reading: Reading, above: Levels, habits: Habits) -> floa
     parent, outer = above[0], above[0].reading.style
     if reading.style.level == ANNEX:
         return inf
-    if len(reading.number) > 1 and parent.reading.number == reading.number[:-1]:
+    is_named = len(reading.number) > 1 and parent.reading.number == reading.number[:-1]
+    if is_named and all(level.reading.style != reading.style for level in above):  # 1.1 (a) is no parent of 1.1
         return 0
     price = ACROSS_PASSAGES if label.passage != parent.label.passage and outer.level >= ARTICLE else 0
     if label.follows_lead_in and outer.is_item and parent.label.rest[:1].islower():
@@ -119,6 +122,8 @@ def under(label: Label, reading: Reading, above: Levels, habits: Habits) -> floa
 def _order(label: Label, reading: Reading, above: Levels, habits: Habits) -> float:
     parent, style, outer = above[0], reading.style, above[0].reading.style
     is_seen = (outer, style) in habits.orders
+    if style == outer and style.is_item and indented(label, parent.label) > 0:
+        return USUAL_ORDER if label.is_introduced or label.follows_title else ODD_ORDER
     if times_open := [level.reading.style for level in above if level.is_quoted == parent.is_quoted].count(style):
         is_likely = is_seen or (label.is_introduced and not label.title)
         return inf if times_open > 1 or not style.is_item else ODD_ORDER if is_likely else WRONG_ORDER
@@ -130,6 +135,14 @@ def _order(label: Label, reading: Reading, above: Levels, habits: Habits) -> flo
     if style.is_item:
         return price + ODD_ORDER
     return price + WRONG_ORDER if parent.label.title_end or len(reading.number) > 1 else inf
+
+
+def indented(label: Label, other: Label) -> int:
+    """How much further in it starts, or 0 if only as far as labels do that are aligned at their ends."""
+    if label.indent is None or other.indent is None:
+        return 0
+    shift = label.indent - other.indent
+    return shift if abs(shift) > 1 + abs((label.end - label.start) - (other.end - other.start)) else 0
 
 
 def _is_headed_by(parent: Provision, label: Label) -> bool:
@@ -154,8 +167,11 @@ def closing(label: Label, reading: Reading, closed: Levels) -> float:
 def _replacing(label: Label, reading: Reading, replaced: Provision, count: int) -> float:
     style, outer = reading.style, replaced.reading.style
     if len(reading.number) > 1 and outer.level != ANNEX:
+        if replaced.reading.number[:-1] == reading.number[:-1] and outer.family == style.family:
+            return inf  # it can only go on with that count
         is_past = outer.level >= CLAUSE or replaced.reading.number[:1] == (reading.number[0] - 1,)
-        return OUTRANKS if is_past else CUTS_PROVISION
+        is_its_head = replaced.label.title and replaced.reading.number == reading.number[:-1]
+        return OUTRANKS if is_past and not is_its_head else CUTS_PROVISION
     if outer.is_item and style.level in (ARTICLE, SECTION) and reading.number > (1,):
         return INTERRUPTED
     if outer == style:  # a list of titles is seldom started again by a list without

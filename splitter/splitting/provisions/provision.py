@@ -25,8 +25,21 @@ class Provision:
 Levels = tuple[Provision, ...]  # those that are open at some point of the text, innermost first
 
 
+class Count(NamedTuple):
+    """One run of numbers. Paragraphs 1. and 2. under a heading 1. are counted apart from such headings."""
+
+    style: Style
+    is_under_own_style: bool
+
+    @staticmethod
+    def of(reading: Reading, above: Levels) -> "Count":
+        return Count(reading.style, bool(above) and above[0].reading.style == reading.style)
+
+
 class Habits(NamedTuple):
-    latest: Mapping[Style, Reading]
+    """What a document has done so far, and is likely to do again."""
+
+    latest: Mapping[Count, Reading]
     orders: frozenset[tuple[Style, Style]]  # a parent's style and its child's
 
     def after(self, provision: Provision) -> "Habits":
@@ -35,4 +48,4 @@ class Habits(NamedTuple):
         style, orders = provision.reading.style, self.orders
         if provision.ancestors and (order := (provision.ancestors[0].reading.style, style)) not in orders:
             orders |= {order}
-        return Habits({**self.latest, style: provision.reading}, orders)
+        return Habits({**self.latest, Count.of(provision.reading, provision.ancestors): provision.reading}, orders)

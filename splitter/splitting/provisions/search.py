@@ -20,17 +20,19 @@ from typing import NamedTuple
 
 from splitter.splitting.provisions import prices
 from splitter.splitting.provisions.labels import Label, Place
-from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, Reading
+from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, SECTION, Reading
 from splitter.splitting.provisions.provision import Habits, Levels, Provision
 from splitter.splitting.provisions.worth import PLAIN
 
 MOST_DRAFTS = 8
 HOPELESS = 8.0  # how much dearer than the best a draft may be: two plain labels left out
-
+SENSELESS = 100.0  # for 50 labels. Past it the numbers form no tree, and more than one draft would only waste time
 DEEPEST = 12
 
 MISTYPED = 1.0  # 2、 after 1.
+MISNAMED = 3.75  # 2. Term after Article 1 Rent
 UNLIKE = 0.25  # only one of two neighbours has a title, or the file has them at different depths
+MISALIGNED = 0.5  # two neighbours are not indented alike
 NEW_LIST = 1.6  # just over a doubtful label's worth, so that a doubtful (a) needs its (b)
 NEW_LEVEL = 0.5  # of articles or divisions
 QUOTED = 2.4  # an amendment quotes it: more than a new list costs, and less than a gap
@@ -54,8 +56,11 @@ class _Draft(NamedTuple):
 def provisions(labels: Sequence[Label]) -> list[Provision]:
     """In order. One that is translated comes twice, the second time with its twin."""
     drafts = [_Draft(0, (), Habits({}, frozenset()), None)]
+    confusion = 0.0  # about what the last 50 labels have cost
     for label in labels:
-        drafts = _advanced(drafts, label)
+        before = drafts[0].price
+        drafts = _advanced(drafts[:1] if confusion > SENSELESS else drafts, label)
+        confusion = 0.98 * confusion + drafts[0].price - before
     found = []
     draft: _Draft | None = drafts[0]
     while draft and draft.levels:
@@ -89,13 +94,16 @@ def _moves(label: Label, levels: Levels, habits: Habits) -> list[Move]:
     """Most labels look right and stand where they are due. Trying nothing else for them saves most of the time."""
     if label.level < ARTICLE and label.number and any(_heads_page_of(level, label) for level in levels):
         return [(label.worth, None)]
+    if label.chained_to and not _is_open(label.chained_to, levels):
+        return [(label.worth, None)]
     is_plain = label.worth >= PLAIN and not label.follows_amendment and label.level != ANNEX
+    tolerance = 0 if label.follows_title else UNLIKE  # text straight under a title may belong to it
     found: list[Move] = []
     is_due = False
     for reading in label.readings:
         onward = [*_continuations(label, reading, levels), *_translations(label, reading, levels)]
         found += onward
-        if is_plain and onward and min([price for price, _ in onward]) <= UNLIKE:
+        if is_plain and onward and min([price for price, _ in onward]) <= tolerance:
             is_due = True
         elif is_plain and (usual := _usual_opening(label, reading, levels, habits)):
             found.append(usual)
@@ -110,14 +118,24 @@ def _heads_page_of(division: Provision, label: Label) -> bool:
     return division.reading in label.readings and (label.level == ANNEX or label.title == division.label.title)
 
 
+def _is_open(label: Label, levels: Levels) -> bool:
+    """Whether it was taken, or repeats a number that was, as the 1.1 of 1.1(b) does."""
+    return any(level.label is label or level.reading in label.readings for level in levels)
+
+
 def _continuations(label: Label, reading: Reading, levels: Levels) -> Iterator[Move]:
     style = reading.style
     for level in levels if reading.number else ():
         before = level.reading
-        if before.style.family != style.family or before.number[:-1] != reading.number[:-1]:
+        if before.number[:-1] != reading.number[:-1]:
+            continue
+        if before.style.family != style.family:
+            if label.title and level.label.title and _is_misnamed(reading, before):
+                yield MISNAMED, Provision(label, reading._replace(style=before.style), level.ancestors, level.is_quoted)
             continue
         step = prices.step(before, reading)
         price = step + UNLIKE * (bool(label.title) != bool(level.label.title) or label.depth != level.label.depth)
+        price += MISALIGNED if style.is_item and prices.indented(label, level.label) else 0
         if before.style == style:
             yield price, Provision(label, reading, level.ancestors, level.is_quoted, not step)
         elif not (step and style.is_item):
@@ -125,10 +143,17 @@ def _continuations(label: Label, reading: Reading, levels: Levels) -> Iterator[M
             yield price + MISTYPED, Provision(label, meant, level.ancestors, level.is_quoted, not step)
 
 
+def _is_misnamed(reading: Reading, before: Reading) -> bool:
+    """Whether it is the next article with its word forgotten, or added."""
+    item, article = (reading.style, before.style) if reading.style.is_item else (before.style, reading.style)
+    is_pair = item.name in ("1.", "1", "I.", "一.") and article.level in (ARTICLE, SECTION)
+    return is_pair and reading.number[0] == before.number[0] + 1
+
+
 def _translations(label: Label, reading: Reading, levels: Levels) -> Iterator[Move]:
     """A provision's items may stand between its two languages."""
     for level in levels:
-        if level.label.is_chinese != label.is_chinese and not level.twin and _translates(reading, level.reading):
+        if label.is_foreign_to(level.label) and not level.twin and _translates(reading, level.reading):
             yield 0, replace(level, twin=label)
         if not level.reading.style.is_item:
             break

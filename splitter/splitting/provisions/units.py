@@ -113,7 +113,9 @@ def _heading(branch: Branch, following: Branch | None, text: str, *, heads_next:
         end, name = _name(branch, label, next_start, text, heads_next=heads_next)
         number = text[label.start : label.end].replace("\\", "")
         number = " ".join(number.split()) if "\n" in number else number
-        title = f"{number if label.style.is_item else number.rstrip('.、．')} {name}".rstrip()
+        gap = text[label.end : label.rest_start]
+        gap = gap if label.style.is_item and label.rest and gap.isspace() else " "
+        title = f"{number if label.style.is_item else number.rstrip('.、．')}{gap}{name}".rstrip()
     return skip_blank(text, label.lead), end, title
 
 

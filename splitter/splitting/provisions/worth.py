@@ -38,6 +38,7 @@ _QUANTITY = re.compile(
 _FILING = re.compile(r"(?i)exhibit\s+\d+[.(]\w").match  # Exhibit 10.4 numbers a whole document in a filing
 _ENUMERATION = re.compile(rf"(?!\d){NUMERAL}、{NUMERAL}[、条條款项項]|[{STEMS}]、[{STEMS}][、方双雙两三各]").match
 _NAME_OR_AMOUNT = re.compile(r"(?m)[A-Z]\. (?:[A-Z]\. )?[A-Z][a-z]++\r?$|\d\d?[.．]\d{1,3}(?!\d)").match  # A. Smith
+_ODD_CLAUSE = re.compile(r"\. ?[A-Za-z]|\. \d|[A-Z]\d").search  # I.M. and A4 have other uses
 _COLUMNS = re.compile(r"[\u3400-\u9fff]{2}\s++[\u3400-\u9fff]{2}|\S\s\s++\S.*\s\s++\S").search
 _BEFORE_ITEM = re.compile(r"(?:[:;—](?: and| or)?|[^a-z\s]\s*\n\s*\n|, (?:and|or))\s*$").search
 _WORDS = re.compile(r"[^\W\d]|[＿\[]").search
@@ -49,8 +50,12 @@ _LOOK_BACK = 200  # characters of the line before
 _FINISHED = re.compile(
     r"""(?:[.:;!?。：；！？—–|_＿=-]|[;,] (?:and|or|and/or|but)|[；，][或和及且]者?)["'”’)）\]】*]*$"""
 ).search
+_MID_SENTENCE = re.compile(r"\b(?!and$|or$)[a-z]++$").search
+_SECONDS = {"(1)": "(2)", "(a)": "(b)", "(A)": "(B)", "(i)": "(ii)"}
+_NEXT_ITEM = re.compile(r"\n\s*[\n(]").split
 _SPELT_OUT = re.compile(rf"\b{SPELT}$").search  # as in "two (2) years"
 _PARAGRAPH_END = re.compile(r'[.;。；]["”)]?[^\S\n]*+\n').search
+_BREAK_IN_WORD = re.compile(r"(?<=[\u3400-\u9fff])\s+")
 _AGREED = re.compile(r"agreed? as follows|[达達]成|如下[协協][议議]").search  # ends the recitals, and opens no list
 _AMENDMENT = re.compile(
     r"修改|修正|改[为為]|增加|增[订訂]|\b(?:amend|insert|substitut|replac|restat|add(?:ed|ing)\b|to read)"
@@ -69,7 +74,7 @@ def by_wording(label: Label, text: str) -> float:
             return _of_bare(label)
         case "letter":
             is_set_off = label.title_end or text[label.end] in "\t\u3000"
-            return DOUBTFUL if is_set_off and len(label.rest) > 3 else NOTHING
+            return DOUBTFUL if is_set_off and (len(label.rest) > 3 or label.is_chinese) else NOTHING
         case _:
             return _of_item(label, text)
 
@@ -90,9 +95,10 @@ def _of_worded(label: Label, text: str) -> float:
     if _FILING(text, label.start):
         return NOTHING
     if _REFERENCE(label.rest):
-        return UNLIKELY if separator.strip() in (".", ":") else NOTHING
+        may_be_title = separator.strip() in (".", ":") or (separator and captions.SHORT_LINE(label.rest))
+        return UNLIKELY if may_be_title else NOTHING
     if separator in ("", "、") and _CLOSE_REFERENCE(text, label.end):
-        return UNLIKELY
+        return STRAY if label.title_end and label.level == ARTICLE else UNLIKELY  # 第三条适用法律
     is_set_off = separator or not label.rest or label.rest[0] in "【〔[（("
     if label.level >= ARTICLE:
         return SURE if is_set_off else LIKELY
@@ -110,7 +116,8 @@ def _of_dotted(label: Label, text: str) -> float:
         return UNLIKELY
     if _LOWER_CASE(label.rest):
         return LIKELY if _BEFORE_ITEM(text, max(label.lead - 12, 0), label.lead) and not may_be_range else UNLIKELY
-    return DOUBTFUL if may_be_range or text[label.end] == "(" else PLAIN
+    is_odd = may_be_range or text[label.end] == "(" or _ODD_CLAUSE(text, label.start, label.end)
+    return DOUBTFUL if is_odd else PLAIN
 
 
 def _of_bare(label: Label) -> float:
@@ -125,6 +132,8 @@ def _of_bare(label: Label) -> float:
 def _of_item(label: Label, text: str) -> float:
     if _ENUMERATION(text, label.start):  # 甲、乙双方
         return UNLIKELY
+    if text[label.end - 1] in "，：:":  # 1: and FIRST: may be labels, but A: and 甲： are speakers
+        return DOUBTFUL if label.style.name in ("1.", "一.", "one.") else NOTHING
     has_only_figures = label.rest[:1].isdecimal() and not _WORDS(label.rest)
     return DOUBTFUL if has_only_figures or _NAME_OR_AMOUNT(text, label.start) else PLAIN
 
@@ -135,9 +144,11 @@ def look_back(label: Label, previous: Label | None, text: str) -> float:
     line = text[max(end - _LOOK_BACK, 0) : end].rpartition("\n")[2].lstrip()
     if previous:
         label.follows_title = end <= max(previous.title_end, previous.rest_start)
+    if previous and line.endswith(".") and "the following" in line[-80:]:
+        label.follows_amendment = bool(_AMENDMENT(line))
     if previous and line.endswith((":", "：", "—", "–")):
         is_own_paragraph = bool(_PARAGRAPH_END(text, previous.end, end))
-        label.follows_amendment = bool(_AMENDMENT(line))
+        label.follows_amendment = bool(_AMENDMENT(line if is_own_paragraph else _unwrapped(text, previous.end, end)))
         label.follows_lead_in = is_own_paragraph and not line[0].islower()
         label.is_introduced = not is_own_paragraph and not _AGREED(line)
 
@@ -145,7 +156,23 @@ def look_back(label: Label, previous: Label | None, text: str) -> float:
         return DOUBTFUL
     if label.place is Place.INSIDE:
         return STRAY if _is_joined(label, previous, line) else _inside_line(label, line, label.lead - end)
-    return _at_line_start(label, line, is_new_paragraph=text.count("\n", end, label.lead) > 1)
+    is_new_paragraph = text.count("\n", end, label.lead) > 1
+    if not is_new_paragraph and captions.is_full(line) and _opens_enumeration(label, text):
+        return UNLIKELY
+    return _at_line_start(label, line, is_new_paragraph=is_new_paragraph)
+
+
+def _opens_enumeration(label: Label, text: str) -> bool:
+    """Whether it is an (a) that only happens to start a line, since its (b) stands inside one."""
+    second = _SECONDS.get(text[label.start : label.end])
+    if not second:
+        return False
+    paragraph = _NEXT_ITEM(text[label.end : label.end + 2 * _LOOK_BACK], 1)[0]
+    return any(f"{before} {second}" in paragraph for before in (",", ";", " and", " or"))
+
+
+def _unwrapped(text: str, start: int, end: int) -> str:
+    return _BREAK_IN_WORD.sub("", text[max(start, end - _LOOK_BACK) : end])
 
 
 def _at_line_start(label: Label, line_before: str, *, is_new_paragraph: bool) -> float:
@@ -171,6 +198,8 @@ def _is_joined(label: Label, previous: Label | None, before: str) -> bool:
 def _inside_line(label: Label, before: str, blanks: int) -> float:
     """An enumeration inside a sentence is no list. After a sentence, a line break may have been lost."""
     if label.form in ("bare", "letter") or label.level == ANNEX:
+        return NOTHING
+    if label.style.is_item and blanks == 1 and _MID_SENTENCE(before[-20:]):
         return NOTHING
     ends_sentence = before.endswith((".", "。", '."', ".”", "。”"))
     if label.form == "counted":
