@@ -140,21 +140,8 @@ class Image(NamedTuple):
     index_in_pdf: int | None = None
 
 
-AnySpan = (
-    Span
-    | Heading
-    | Table
-    | MergedCell
-    | ListItem
-    | Note
-    | Caption
-    | Name
-    | Unbreakable
-    | Origin
-    | Annotation
-    | Picture
-    | Scan
-)
+_Structure = Span | Heading | Table | MergedCell | ListItem | Note | Caption | Name | Unbreakable
+AnySpan = _Structure | Origin | Annotation | Picture | Scan
 
 # Each kind of span, and the field of `Document` that lists it.
 KINDS: dict[type[AnySpan], str] = {

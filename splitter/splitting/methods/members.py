@@ -27,9 +27,7 @@ def lay_out(document: Document, plan: Plan) -> Layout:
             del path[level - 1 :]
             nodes.append(Node(name.start, name.start, "", name.title, path[-1] if path else None))
             path.append(len(nodes) - 1)
-        whole.headings += [
-            Heading(a + start, b + start, depth + level, title) for a, b, depth, title in own.document.headings
-        ]
+        whole.headings += [_lowered(heading, start, level) for heading in own.document.headings]
         whole.tables += [Table(*(edge + start for edge in table)) for table in own.document.tables]
         nodes += [_moved(node, start, len(nodes), path[-1] if path else None) for node in own.nodes]
         notices.append([_named(notice, name) for notice in own.document.warnings])
@@ -48,6 +46,10 @@ def _parts(document: Document) -> Iterator[tuple[Heading | None, int, Document]]
     for name, end in zip(names, ends[1:], strict=True):
         start = name.end + len(GAP) * document.text.startswith(GAP, name.end)
         yield headings[name.start], start, excerpt(document, start, end, name.format)
+
+
+def _lowered(heading: Heading, start: int, level: int) -> Heading:
+    return Heading(heading.start + start, heading.end + start, heading.level + level, heading.title)
 
 
 def _moved(node: Node, start: int, first: int, root: int | None) -> Node:
