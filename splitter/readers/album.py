@@ -14,22 +14,30 @@ LOGO_PIXELS = 500 * 500  # a larger picture that stands twice is more likely a d
 
 
 def for_converter(document: Document, file: File | None) -> tuple[Document, File | None, list[int]]:
-    """The document that awaits an answer, the file to send and its pages to read. With no pages, nothing is sent."""
+    """The document that awaits an answer, the file to send and its pages to read. With no pages, nothing is sent.
+
+    A PDF or an image that has only scanned pages to be read goes as it is.
+    """
     chosen = _without_logos(document)
     if not (chosen or document.scans) and (document.format in ("pdf", "image") or not document.images):
         return replace(document, images={}), file, document.scanned_pages
+    document, pdf = _bound(converted.with_scans(document), chosen)
+    return document, File(pdf, "pages.pdf"), sorted({page for scan in document.scans for page in scan.pages})
+
+
+def _bound(document: Document, chosen: list[Picture]) -> tuple[Document, bytes]:
+    """The document with a scan for each picture that can be sent, and the PDF in which its scans have their pages."""
     from splitter.readers.pdf.binding import bind
 
-    document = converted.with_scans(document)
-    slots = [(_widened(scan, document.text), None) for scan in document.scans]
-    wanted = sorted([*slots, *((_as_scan(each, document), each) for each in chosen)], key=lambda pair: _order(pair[0]))
-    pdf, pages = bind(document.images[scan.name] for scan, _ in wanted)
-    scans = [scan._replace(pages=numbers) for scan, _ in wanted if (numbers := pages[document.images[scan.name]])]
-    sent = {id(picture) for scan, picture in wanted if pages[document.images[scan.name]]}
-    unsent = [picture for picture in document.pictures if id(picture) not in sent]
+    images = document.images
+    wanted = [_widened(scan, document.text) for scan in (*document.scans, *(_as_scan(one, document) for one in chosen))]
+    wanted.sort(key=_order)
+    pdf, pages = bind(images[scan.name] for scan in wanted)
+    scans = [scan._replace(pages=numbers) for scan in wanted if (numbers := pages[images[scan.name]])]
+    sent = {scan.name for scan in scans}
+    unsent = [picture for picture in document.pictures if picture.name not in sent]
     warnings = document.warnings + _unsendable(len(wanted) - len(scans))
-    document = replace(document, scans=scans, pictures=unsent, images={}, warnings=warnings)
-    return document, File(pdf, "pages.pdf"), sorted({page for scan in scans for page in scan.pages})
+    return replace(document, scans=scans, pictures=unsent, images={}, warnings=warnings), pdf
 
 
 def _without_logos(document: Document) -> list[Picture]:
@@ -54,7 +62,7 @@ def _as_scan(picture: Picture, document: Document) -> Scan:
     """Any headings in a picture belong under the one before it."""
     before = bisect_right(document.headings, picture.start, key=attrgetter("end"))
     level = document.headings[before - 1].level if before else 0
-    return _widened(Scan(picture.start, picture.end, picture.name, picture.place or {}, level), document.text)
+    return Scan(picture.start, picture.end, picture.name, picture.place or {}, level)
 
 
 def _widened(scan: Scan, text: str) -> Scan:

@@ -66,8 +66,8 @@ class Archive:
         self._size = sum(member.file_size for member in members)
         if len(members) > limits.MAX_MEMBERS:
             raise limits.too_large(f"the file holds {len(members):,} parts", limits.MAX_MEMBERS)
-        if self._size > (limit := limits.UNPACK_FACTOR * file.max_bytes):
-            raise limits.too_large(f"the file unpacks to {self._size:,} bytes", limit)
+        if self._size > limits.UNPACK_FACTOR * file.max_bytes:
+            self._budget.spend(self._size)  # which fails, for any mail or archive around it too
         if any(member.flag_bits & ENCRYPTED for member in members):
             raise encrypted()
         self._strict = "_rels/.rels" in self and bool(_STRICT_NAMESPACE.search(self.read("_rels/.rels")))

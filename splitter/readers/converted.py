@@ -17,6 +17,8 @@ _WHOLE_PAGE = [0, 0, 1, 1]
 def without_scans(document: Document) -> Document:
     """With no converter: warn of the pages that are left out, or fail if they are all there is."""
     if not document.scanned_pages:
+        if document.pictures and not (document.images or document.text.strip()):
+            raise SplitError("empty", "the document has no text, only pictures that no converter has read")
         return document
     if not any(_has_own_text(document)):
         cause = "the file is an image" if document.format == "image" else "the file is a scan with no text in it"

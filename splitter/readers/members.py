@@ -25,7 +25,12 @@ class Member(NamedTuple):
 
 
 def stored(name: str, data: bytes, content_type: str | None = None) -> Member:
-    return Member(name, lambda file: readers.read(replace(file, data=data, content_type=content_type)), len(data))
+    """An attachment, whose encoding is its own."""
+
+    def read(file: File) -> Document:
+        return readers.read(replace(file, data=data, content_type=content_type, encoding=None))
+
+    return Member(name, read, len(data))
 
 
 class Bundle:
@@ -80,6 +85,8 @@ class Bundle:
             return _settled(member.read(file), file)
         except SplitError as error:
             self._budget.check()  # that error is the whole file's
+            if error.retry:
+                raise
             self._first_error = self._first_error or SplitError(error.code, _named(member.name, error.message))
             self.warn("content_left_out", f"left out, because {error.message}", member.name)
             if error.code == "needs_ocr":
@@ -112,7 +119,7 @@ def _settled(document: Document, file: File) -> Document:
     else:
         document = replace(converted.without_scans(document), images={})
     if not (document.images or document.text.strip()):
-        raise SplitError("empty", f"the document has no text{', only pictures' if document.pictures else ''}")
+        raise SplitError("empty", "the document has no text")
     return document
 
 

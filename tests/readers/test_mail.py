@@ -72,6 +72,18 @@ def test_a_wrong_label_gives_the_text_and_a_warning():
     assert found.text.endswith("请于周五前回复意见。") and found.warnings[0]["code"] == "garbled_text"
 
 
+@pytest.mark.parametrize("name", ["a.eml", "a.mbox"])
+def test_a_mail_reads_the_same_however_an_editor_saved_it(name):
+    text = (SEPARATOR + bytes(mail(note=b"Cows"))).decode()
+    copies = [text.encode("utf-16"), text.encode("utf-8-sig"), text.replace("\n", "\r"), f"\n{text}"]
+    assert {document(copy, name).text for copy in copies} == {document(text, name).text}
+
+
+def test_a_header_that_wraps_without_an_indent_does_not_end_the_headers():
+    data = HEAD + b"Subject: Hens\nand cows\nContent-Transfer-Encoding: base64\n\nU2hlZXA="
+    assert blocks(data) == ["Hens and cows", "From: ann@example.com", "Sheep"]
+
+
 def test_flowed_lines_are_joined():
     data = HEAD + b"Content-Type: text/plain; format=flowed\n\nHens \nlay.\n-- \nAnn"
     assert blocks(data)[-1] == "Hens lay.\n-- \nAnn"
@@ -149,7 +161,9 @@ def test_an_outlook_message_has_its_people_files_and_attached_mails():
     assert (found.format, found.warnings) == ("msg", [])
 
 
-@pytest.mark.parametrize(("hint", "encoding"), [({0x3FFD: 936}, "gbk"), ({0x3FF1: 0x404}, "big5")])
+@pytest.mark.parametrize(
+    ("hint", "encoding"), [({0x3FFD: 936}, "gbk"), ({0x3FF1: 0x404}, "big5"), ({0x3FDE: 950}, "big5")]
+)
 def test_an_outlook_message_is_read_in_its_code_page_or_its_locales(hint, encoding):
     data = ole(item(32, {0x37: "報價".encode(encoding), 0x1000: "單".encode(encoding) + b"\0", **hint}))
     assert blocks(data) == ["報價", "單"]

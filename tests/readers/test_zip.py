@@ -130,6 +130,10 @@ def test_all_levels_share_the_limit_on_bytes(member):
     assert refusal(zipped(dict.fromkeys("abcd", member)), max_bytes=10_000).code == "too_large"
 
 
+def test_a_member_that_is_past_the_limit_by_itself_refuses_the_whole():
+    assert refusal(zipped({"a": "Hens", "b": docx(paragraph("a" * 50_000))}), max_bytes=10_000).code == "too_large"
+
+
 def test_all_levels_share_the_limit_on_members(monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMBERS", 5)
     inner = zipped({"a": "Hens", "b": "Cows"})

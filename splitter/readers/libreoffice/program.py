@@ -1,7 +1,8 @@
-"""Run LibreOffice once, in a folder of its own."""
+"""Have LibreOffice convert one file, in a folder of its own."""
 
 import fcntl
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -16,10 +17,11 @@ from splitter.document.errors import SplitError
 from splitter.readers.archive import damaged
 from splitter.readers.libreoffice import confined
 
-PACKAGES = "libreoffice-writer-nogui, libreoffice-calc-nogui and libreoffice-impress-nogui"
+_PACKAGES = "libreoffice-writer-nogui, libreoffice-calc-nogui and libreoffice-impress-nogui"
 _COMPONENTS = {"docx": "libswlo.so", "pptx": "libsdlo.so", "xlsx": "libsclo.so"}  # each may be installed alone
 _RUN_AGAIN = 81  # its exit status when it has set up a profile
 _FOLDER_PREFIX = "splitter-libreoffice-"
+_UNLOCKED_S = 60  # a folder that is younger may not be locked yet
 _SETTINGS = {
     "Setup/Office": {"ooSetupInstCompleted": "true"},  # these two spare it the work of a first start
     "Setup/Product": {"ooSetupLastVersion": "999.0"},
@@ -50,7 +52,7 @@ def _find(format: str, target: str) -> Path:
         folder = Path(starter).resolve().parent
         if (folder / _COMPONENTS[target]).exists():
             return folder / "soffice.bin"
-    message = f"reading {format.upper()} needs LibreOffice: install it (on Debian, {PACKAGES})"
+    message = f"reading {format.upper()} needs LibreOffice: install it (on Debian, {_PACKAGES})"
     raise SplitError("unsupported_format", f"{message}, or save the file as {target.upper()}")
 
 
@@ -59,7 +61,7 @@ def _folder() -> Iterator[Path]:
     """It is locked while in use. A worker that is killed cannot remove its own, so the next conversion does."""
     for other in Path(tempfile.gettempdir()).glob(f"{_FOLDER_PREFIX}*"):
         with suppress(OSError):
-            if time.time() - other.stat().st_mtime > 60:  # a new one may not be locked yet
+            if time.time() - other.stat().st_mtime > _UNLOCKED_S:
                 with _locked(other):
                     shutil.rmtree(other)
     with tempfile.TemporaryDirectory(prefix=_FOLDER_PREFIX) as name, _locked(Path(name)):
@@ -103,8 +105,14 @@ def _run(program: Path, arguments: list[str], folder: Path) -> "subprocess.Compl
 def _failure(run: "subprocess.CompletedProcess[bytes]") -> SplitError:
     if run.returncode == confined.REFUSED:
         return SplitError("unsupported_format", f"LibreOffice cannot be run safely here: {run.stderr.decode().strip()}")
-    if b"bad_alloc" in run.stderr:
+    if b"bad_alloc" in run.stderr or (run.returncode < 0 and _was_near_memory_cap()):
         return SplitError("too_large", "LibreOffice ran out of memory: divide the file into smaller ones")
     if run.returncode == -signal.SIGKILL:
         return SplitError("worker_crashed", "LibreOffice was killed, perhaps for lack of memory", retry=True)
     return damaged("LibreOffice cannot open it")
+
+
+def _was_near_memory_cap() -> bool:
+    """It inherits a worker's cap, and at the cap it mostly just crashes."""
+    cap, _ = resource.getrlimit(resource.RLIMIT_DATA)
+    return 0 < cap < 2 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024

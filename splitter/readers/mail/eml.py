@@ -5,6 +5,7 @@ import email
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from email import errors
 from email.header import decode_header
 from email.message import Message
@@ -16,6 +17,7 @@ from splitter.document.builder import one_line
 from splitter.document.errors import SplitError
 from splitter.document.model import Document, Notice
 from splitter.readers.archive import encrypted
+from splitter.readers.decoding import decode
 from splitter.readers.file import File
 from splitter.readers.mail import layout, text
 from splitter.readers.members import stored
@@ -24,6 +26,8 @@ _BODIES = ("text/plain", "text/html")
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature|application/applefile")
 _ENCODED_WORDS = re.compile(r"(=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*)", re.IGNORECASE)
 _SOFT_BREAK = re.compile(r"(?<!^--) \n(?!\n|>|\Z)", re.MULTILINE)
+_UP_TO_CONTENT_HEADER = re.compile(rb"(?:[^\r\n].*\n){1,2000}(?=content-[\w-]+:)", re.IGNORECASE)
+_UNFOLDED = re.compile(rb"^(?![ \t]|From |[!-9;-~]+:|\Z)", re.MULTILINE)
 _CUT_OFF = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
 
 
@@ -41,12 +45,21 @@ class _RawHeaders(Compat32):
 
 
 def read(file: File) -> Document:
+    file = as_sent(file)
     return layout.document(parse(file.data, file.encoding), "eml", file)
+
+
+def as_sent(file: File) -> File:
+    """Undo what an editor does on saving: a byte-order mark, UTF-16, or an old Mac's line ends."""
+    if file.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return replace(file, data=decode(file)[0].encode(errors="replace"), encoding="utf-8")
+    data = file.data.removeprefix(codecs.BOM_UTF8).lstrip()
+    return replace(file, data=data if b"\n" in data else data.replace(b"\r", b"\n"))
 
 
 def parse(data: bytes, encoding: str | None = None) -> layout.Mail:
     try:
-        message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), _Part, policy=_RawHeaders())
+        message = email.message_from_bytes(_folded(data), _Part, policy=_RawHeaders())
         mail = _Reader(message, encoding).mail
     except RecursionError:
         raise limits.too_deep() from None
@@ -54,6 +67,14 @@ def parse(data: bytes, encoding: str | None = None) -> layout.Mail:
         warning = Notice(code="content_left_out", message="the mail is cut off before its end")
         mail.body.append(Document("", "text", warnings=[warning]))
     return mail
+
+
+def _folded(data: bytes) -> bytes:
+    """Indent the lines that a header wraps onto. The parser would take one for the body, and give that in base64."""
+    head = _UP_TO_CONTENT_HEADER.match(data)
+    if not head or not _UNFOLDED.search(head[0]):
+        return data
+    return _UNFOLDED.sub(b" ", head[0]) + data[head.end() :]
 
 
 class _Reader:

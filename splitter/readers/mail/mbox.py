@@ -12,13 +12,14 @@ from splitter.readers.mail import eml
 from splitter.readers.members import Bundle, Member
 
 # Not every program escapes a `From ` in a body, so the time and a header must be there too.
-_SEPARATOR = re.compile(rb"^(?:\xef\xbb\xbf)?From (?:\S+ .*\d\d:\d\d.*|-? *\r?)\n(?=[\w.-]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^From (?:\S+ .*\d\d:\d\d.*|-? *\r?)\n(?=[\w.-]+:)", re.MULTILINE)
 _ESCAPE = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 
 
 def read(file: File) -> Document:
+    file = eml.as_sent(file)
     starts = [found.start() for found in _SEPARATOR.finditer(file.data)]
-    if not starts or file.data[: starts[0]].strip():
+    if starts[:1] != [0]:
         starts.insert(0, 0)
     budget = file.budget or Budget(file.max_bytes)
     budget.spend(members=len(starts))
@@ -27,7 +28,7 @@ def read(file: File) -> Document:
         name = f"mail {number}"
         if document := bundle.attempt(Member(name, partial(_read_mail, file.data[start:end]))):
             bundle.add(document, name, place={"file": None, "mail": number})
-        file.progress(end / len(file.data))
+        file.progress(number / len(starts))
     return bundle.build()
 
 

@@ -16,7 +16,7 @@ from olefile import OleFileIO
 from splitter import readers
 from splitter.document.errors import SplitError
 from splitter.document.model import Document, Notice
-from splitter.readers.archive import damaged, naming_damage
+from splitter.readers.archive import damaged, encrypted, naming_damage
 from splitter.readers.file import File
 from splitter.readers.mail import eml, layout, text
 from splitter.readers.members import Member, stored
@@ -33,6 +33,7 @@ _SHOWN_IN_BODY = 4  # one of an attachment's flags
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}  # a kind, and the property that lists names
 _PROPERTIES = "__properties_version1.0"  # the stream of the short ones
 _TOP_HEADER, _ATTACHED_HEADER, _ITEM_HEADER = 32, 24, 8  # bytes that it opens with
+_ENVELOPED = bytes.fromhex("2a864886f70d010703")  # what S/MIME calls content that is encrypted
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 _CHARSETS = {20127: "ascii", 20866: "koi8-r", 20936: "gbk", 28591: "latin-1", 51932: "euc-jp", 51949: "euc-kr"}
 _CHARSETS |= {50220: "iso-2022-jp", 54936: "gb18030", 65001: "utf-8", 28592: "iso-8859-2", 28605: "iso-8859-15"}
@@ -48,8 +49,7 @@ class _Item:
         table = self._stream(_PROPERTIES)[header:]
         rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
         self.numbers: dict[int, int] = {id: value if kind == 0x40 else value % 2**32 for kind, id, value in rows}
-        page = self.numbers.get(_CODE_PAGE) or _LOCALES.get(self.numbers.get(_LOCALE, 0))
-        self.charset = _charset(page) or charset
+        self.charset = _charset(_code_page(self.numbers)) or charset
 
     def binary(self, id: int, kind: int = 0x102) -> bytes:
         return self._stream(f"__substg1.0_{id:04x}{kind:04x}")
@@ -145,12 +145,20 @@ def _attach(mail: layout.Mail, item: _Item, name: str) -> None:
     elif item.string(_MEDIA_TYPE) == "multipart/signed":  # the whole of a signed mail, as it was sent
         signed = eml.parse(item.binary(_DATA))
         mail.body, mail.attachments, mail.pictures = signed.body, signed.attachments, signed.pictures
+    elif name.endswith(".rpmsg") or (name == "smime.p7m" and _ENVELOPED in item.binary(_DATA)[:32]):
+        raise encrypted()
     else:
         mail.attachments.append(stored(name, item.binary(_DATA), item.string(_MEDIA_TYPE) or None))
 
 
 def _refuse_object(file: File) -> Document:
     raise SplitError("unsupported_format", "the attachment is an embedded object: attach it as a file")
+
+
+def _code_page(numbers: dict[int, int]) -> int | None:
+    """That of the 8-bit strings. The one that the mail was sent in is the same only if it is one of Windows's own."""
+    sent_in = numbers.get(_INTERNET_CODE_PAGE, 0)
+    return numbers.get(_CODE_PAGE) or _LOCALES.get(numbers.get(_LOCALE, 0)) or (sent_in if sent_in < 2000 else None)
 
 
 def _charset(code_page: int | None) -> str | None:
