@@ -1,6 +1,7 @@
 """Drop watermarks: slanted text that is on most pages, and slanted or pale text that is tiled over one."""
 
 from collections import Counter, defaultdict
+from itertools import islice
 
 from splitter.readers.pdf.model import Line, Page
 
@@ -9,7 +10,7 @@ TILES = 3
 SPREAD = 0.4  # of the page's shorter side, from the first tile to the last
 PALE = 140  # of 255, in each of red, green and blue
 CHART_LABEL = 11  # points: slanted text this small, unless it is pale, may well recur along an axis
-TRIED = 50  # tiles that are compared with every line of their page
+TRIED = 50  # of the marks on a page, that are compared with others
 
 
 def strip(pages: list[Page]) -> None:
@@ -20,7 +21,7 @@ def strip(pages: list[Page]) -> None:
         dropped: set[Line] = set()
         for text, lines in found.items():
             if (lines[0].angle % 90 and slanted[text] >= most) or _is_tiled(lines, page):
-                dropped.update(lines)
+                dropped.update(lines, _cropped(text, lines[0], found))
         if dropped:
             page.lines = [line for line in page.lines if line not in dropped]
 
@@ -34,6 +35,12 @@ def _marks(page: Page) -> dict[str, list[Line]]:
             period = (spaced * 2).index(spaced, 1)
             found[spaced[: period - 1]] += [line] * (len(spaced) // period)
     return found
+
+
+def _cropped(text: str, tile: Line, marks: dict[str, list[Line]]) -> list[Line]:
+    """What is left of the tiles at the page's edges."""
+    parts = [line for part, lines in islice(marks.items(), TRIED) if part in f"{text} {text}" for line in lines]
+    return [line for line in parts if (line.angle, line.colour) == (tile.angle, tile.colour)]
 
 
 def _is_tiled(tiles: list[Line], page: Page) -> bool:

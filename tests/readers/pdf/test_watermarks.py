@@ -30,3 +30,7 @@ def test_greyed_values_and_the_slanted_labels_of_a_chart_stay():
     labels = "".join(text("May", x=100 + 140 * at, y=700, turn=SLANT) for at in range(4))
     found = " ".join(blocks(text(BODY[0]) + greyed + labels))
     assert (found.count("none"), found.count("May")) == (4, 4)
+
+
+def test_a_tile_that_the_pages_edge_cuts_short_goes_too():
+    assert blocks(tiled("STAFF ONLY", turn=SLANT) + text("STAF", x=560, y=400, turn=SLANT) + text(BODY[0])) == BODY[:1]
