@@ -54,7 +54,7 @@ Work = Callable[[], Awaitable[object]]
 
 
 async def fill(database: Database, status: Status) -> None:
-    await database.run(text("truncate jobs, requests, parts, outbox restart identity"))
+    await database.run(text("truncate jobs, requests, parts, outbox restart identity cascade"))
     for first in range(1, JOBS, STEP):
         await database.run(_ADD, status=status, first=first, last=first + STEP - 1)
     spec = JobSpec("auto", {}, False, False, 300, None, "{}", None, None)

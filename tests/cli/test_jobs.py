@@ -7,9 +7,9 @@ import pytest
 from splitter.dev.ports import free_port
 from splitter.jobs import states
 from splitter.jobs.failure import Failure
-from splitter.store import instances, transitions
+from splitter.store import instances, leases, transitions
 from splitter.store.operators.wording import span
-from tests.support.store import new_job
+from tests.support.store import new_job, success
 from tests.support.terminal import add_one_of_each
 
 HOSTILE = "[bold]x[/bold] \x1b[2J\x9b\u202e\nforged"
@@ -112,6 +112,16 @@ async def test_show_tells_whether_anything_could_run_a_waiting_job(store, comman
     await store.sql("update instances set seen_at = now() - interval '1 minute' where name = 'gone'")
     assert (await show(command, "a"))["diagnosis"].endswith("with 1 of 1 slot for split in use.")
     assert "no live instance has slots for the task type ocr" in (await show(command, "b"))["diagnosis"]
+
+
+async def test_a_job_that_waited_for_a_process_has_a_start_only_if_it_ran(store, command):
+    ran, cancelled = await store.running("ran"), await store.running("cancelled")
+    runs = ran.current_run, cancelled.current_run
+    await leases.renew(store, runs, 30, awaiting_process=runs)
+    assert "waits for a worker process" in (await show(command, "ran"))["diagnosis"]
+    await transitions.apply(store, [success(ran), states.cancel(cancelled)])
+    for job_id, events in ("ran", ["accepted", "started", "succeeded"]), ("cancelled", ["accepted", "cancelled"]):
+        assert [entry["event"] for entry in (await show(command, job_id))["timeline"]] == events
 
 
 async def test_a_business_at_its_limit_is_told_so_and_is_ahead_of_nobody(store, command):

@@ -63,7 +63,7 @@ def test_chunks_stand_under_their_parents_and_the_sizes_used_are_stated(preview,
 @pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="`chromium` is not on PATH")
 async def test_in_a_browser_text_stays_text_and_nothing_is_loaded(preview, tmp_path):
     text = f"# {MARKUP}\n\n" + f"{MARKUP} 你好。\n\n" * 4
-    html = preview(text, "--max-size", "220", "-o", "heading_context", name="<img src=x>.md")
+    html = preview(text, "--max-size", "220", "-o", "heading_context", "-o", "parent_size=900", name="<img src=x>.md")
     (path := tmp_path / "page.html").write_text(html)
     requests = []
     async with async_playwright() as playwright:
@@ -73,6 +73,8 @@ async def test_in_a_browser_text_stays_text_and_nothing_is_loaded(preview, tmp_p
         await page.goto(path.as_uri())
         assert await page.locator("img, script").count() == 0
         assert (await page.title()).endswith("<img src=x>.md")
+        assert await page.get_by_role("heading", name="Parent 0").is_visible()
+        assert await page.get_by_text("max_size 220 · overlap 0 · parent_size 900").is_visible()
         chunks = page.locator("main .own")
         assert "".join(await chunks.all_text_contents()).count(f"{MARKUP} 你好。") == 4
         colours = await chunks.evaluate_all("all => all.map(each => getComputedStyle(each).backgroundColor)")

@@ -220,4 +220,4 @@ async def test_long_names_show_whole_and_push_nothing_away(store, page, token, w
     await expect(page.locator("#jobs a")).to_have_text(ids[::-1])
     await expect(page.locator("#businesses td").first).to_have_text("B" * 64)
     cut_off = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.id || each.tagName)"
-    assert await page.locator("html, #businesses, #jobs, td").evaluate_all(cut_off) == []
+    assert await page.locator("html, #task-types, #businesses, #jobs, td").evaluate_all(cut_off) == []

@@ -24,7 +24,7 @@ def report(history: History) -> dict[str, Any]:
 def diagnose(history: History) -> str:
     if history.request is None:
         return "A cancel came for this id, but no job has. The job will be cancelled if it arrives."
-    sentences = _name_step(history), _explain_status(history), _count_files(history.files), _explain_unsent(history)
+    sentences = _count_files(history.files), _name_step(history), _explain_status(history), _explain_unsent(history)
     return " ".join(filter(None, sentences))
 
 
@@ -93,7 +93,7 @@ def _explain_suspension(history: History) -> str:
     since = next((entry.last_at for entry in reversed(history.timeline) if entry.event == Event.SUSPENDED), None)
     ago = span(max(filter(None, [since, job.started_at]), default=None), now)
     if history.files:
-        return f"It has waited {ago} for its jobs."
+        return f"It has waited {ago} for them."
     if job.due_at is None:
         return f"It was suspended {ago} ago, with no deadline."
     if _only_splits(history):

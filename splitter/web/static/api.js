@@ -24,9 +24,9 @@ async function send(token, path, query, method) {
     throw new Error("The service does not answer.");
   });
   if (response.ok) return JSON.parse(await response.text(), keepDigits);
-  if (response.status === 401) dispatchEvent(new Event("token-refused"));
   const { error = `the service answered with status ${response.status}` } = await response.json().catch(() => ({}));
   const message = response.status === 401 ? "That is not the admin token." : sentence(error);
+  if (response.status === 401) dispatchEvent(new CustomEvent("token-refused", { detail: message }));
   throw Object.assign(new Error(message), { status: response.status });
 }
 
@@ -34,6 +34,7 @@ async function send(token, path, query, method) {
 const keepDigits = (_, value, { source } = {}) =>
   typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && source ? JSON.rawJSON(source) : value;
 
+// A message that opens with a name keeps its case.
 const sentence = (text) => `${text.replace(/^(the|this|there) /, (word) => `T${word.slice(1)}`)}.`;
 
 // Gives { value } or { error }.

@@ -67,7 +67,9 @@ function files({ business, job_id, files: { total, live, failures, ...ended } })
     share.style.width = `${(100 * ended[status]) / total}%`;
     return share;
   });
-  const counts = statuses.map((status) => span(`key ${status}`, jobsLink(`${number(ended[status])} ${status}`, status)));
+  const counts = statuses.map((status) =>
+    span(`key ${status}`, jobsLink(`${number(ended[status])} ${status}`, status)),
+  );
   const columns = [
     ["Failed", (failure) => jobLink({ business, job_id: failure.job_id }), "name"],
     ["Why", ({ code, message }) => `${code}: ${message}`, "name"],
@@ -83,7 +85,8 @@ function files({ business, job_id, files: { total, live, failures, ...ended } })
 
 function history(timeline) {
   const items = timeline.map(({ at, event, summary, message }) => {
-    const what = element("div", {}, span(`key ${TONES[event] ?? event}`, summary), message && paragraph("muted", message));
+    const title = span(`key ${TONES[event] ?? event}`, summary);
+    const what = element("div", {}, title, message && paragraph("muted", message));
     return element("li", {}, span("muted", dateTime(at)), what);
   });
   return element("ol", { className: "history" }, ...items);

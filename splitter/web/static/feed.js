@@ -61,7 +61,8 @@ export class Feed {
     const isStale = Boolean(fault) && this.#shownAt !== null;
     this.view.classList.toggle("stale", isStale);
     if (!fault) return fill(this.notice);
-    const age = span("", isStale ? ` What is shown below is ${duration((Date.now() - this.#shownAt) / 1000)} old.` : "");
+    const seconds = (Date.now() - this.#shownAt) / 1000;
+    const age = span("", isStale && ` What is shown below is ${duration(seconds)} old.`);
     age.ariaHidden = true; // or a screen reader would repeat the alert every second
     fill(this.notice, span("", fault), age);
   }

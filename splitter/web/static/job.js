@@ -51,7 +51,8 @@ export function closeJob() {
 
 function show(job) {
   if (stateOf(job) !== refusedIn || !job) fill(byId("action-fault"));
-  if (stateOf(job) !== stateOf(shown)) fill(byId("result"), ...(job?.status === "succeeded" ? [showResult(address)] : []));
+  if (job?.status !== "succeeded") fill(byId("result"));
+  else if (stateOf(job) !== stateOf(shown)) fill(byId("result"), showResult(address));
   shown = job;
   fill(byId("job"), ...describe(job));
   for (const [name, { suits }] of Object.entries(ACTIONS)) {

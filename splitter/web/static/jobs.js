@@ -20,9 +20,10 @@ const COLUMNS = [
   ["Took", took, "number wide-only"],
 ];
 
-function queued({ status, attempts, queued_at }) {
-  const isForLater = status === "retry_wait" && !attempts;
-  return isForLater ? span("", span("muted", "for "), dateTime(queued_at)) : dateTime(queued_at);
+// A job that its run_at put off is queued for that time.
+function queued({ status, attempts, queued_at, finished_at }) {
+  const isAhead = (status === "retry_wait" && !attempts) || secondsBetween(queued_at, finished_at) < 0;
+  return span("", isAhead && span("muted", "for "), dateTime(queued_at));
 }
 
 function took({ started_at, queued_at, finished_at }) {

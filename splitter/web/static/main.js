@@ -39,10 +39,10 @@ byId("sign-out").addEventListener("click", () => {
   location.reload(); // which leaves nothing on the page
 });
 
-addEventListener("token-refused", () => {
+addEventListener("token-refused", ({ detail }) => {
   forgetToken();
   showSignedIn(false);
-  byId("refusal").textContent = "That is not the admin token.";
+  byId("refusal").textContent = detail;
 });
 
 addEventListener("popstate", () => hasToken() && followAddress());
