@@ -177,11 +177,12 @@ LOOP = '<Group ID="7"><Content><CompositeObject ResourceID="7"/></Content></Grou
         (without("Doc/Pages/1.xml"), "unreadable"),
         (without("Doc/Form.xml"), "unreadable"),
         (ofd(text(BODY, x="nan")), "unreadable"),
+        (ofd(text(BODY, x="1e39")), "unreadable"),
         (ofd(text(BODY, keys='CTM="1 0"')), "unreadable"),
         (zipped({"Encryptions.xml": "<Encryptions/>", "ofd.dat": "?"}), "encrypted"),
         (ofd('<CompositeObject ResourceID="7"/>', resources=LOOP), "too_large"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(data, code):
     assert refusal(data, "a.ofd").code == code

@@ -1,6 +1,5 @@
 """Walk once over what a page draws: its templates, its own layers and its annotations."""
 
-import math
 import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -13,6 +12,7 @@ from splitter.readers.pdf.frames import Frames
 from splitter.readers.pdf.model import Colour, on_white
 
 POINTS = 72 / 25.4  # in a millimetre, which is OFD's unit
+FARTHEST = 1e9  # of any number: products of larger ones overflow
 A4 = "0 0 210 297"
 
 _STEP = re.compile(r"([SMLQBAC])([-+.,\deE\s]*)")
@@ -41,7 +41,7 @@ class Surface:
         for annotation in body.annotations(leaf.id):
             self._walk(annotation.findall("Appearance"), _AS_PDF, 0)
         areas = [*(part.root.findtext("Area/PhysicalBox") for part in [page, *templates]), body.area, A4]
-        x, y, width, height = next(box for box in map(numbers, areas) if len(box) == 4 and min(box[2:]) > 0)
+        x, y, width, height = next(box for box in map(numbers, areas) if len(box) == 4 and min(box[2:]) >= 1)
         self.box = _AS_PDF.on_rect(x, y, x + width, y + height)
         self.frames = Frames(number, self.box)
 
@@ -74,10 +74,13 @@ class Surface:
 
 
 def numbers(text: str | None) -> list[float]:
-    found = [float(number) for number in (text or "").replace(",", " ").split()]
-    if not all(map(math.isfinite, found)):
-        raise ValueError("a place or a size is not a number")
-    return found
+    return _checked([float(number) for number in (text or "").replace(",", " ").split()])
+
+
+def _checked(values: list[float]) -> list[float]:
+    if not all(abs(value) < FARTHEST for value in values):
+        raise ValueError("a place or a size is out of range")
+    return values
 
 
 def fill_colour(element: Element) -> Colour:
@@ -100,4 +103,4 @@ def _matrix(element: Element, outer: PdfMatrix) -> PdfMatrix:
     x, y, width, height = (*numbers(element.get("Boundary")), 0, 0, 0, 0)[:4]
     unscaled = [width, 0, 0, height, 0, 0] if element.tag == "ImageObject" else [1, 0, 0, 1, 0, 0]
     a, b, c, d, e, f = numbers(element.get("CTM")) or unscaled
-    return PdfMatrix(a, b, c, d, e + x, f + y).multiply(outer)
+    return PdfMatrix(*_checked(PdfMatrix(a, b, c, d, e + x, f + y).multiply(outer).get()))
