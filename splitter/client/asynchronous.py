@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from splitter.broker.topology import CANCEL, FORGET, SUBMIT, Topology
 from splitter.client.errors import ClientError
-from splitter.client.held import HeldResult
+from splitter.client.held import HeldResult, Job
 from splitter.client.inbox import Inbox
 from splitter.client.messages import JobFields, Source, check_business, encode, encode_job, file_source
 from splitter.client.progress import ProgressListener
@@ -99,11 +99,7 @@ class AsyncClient:
                 yield held.joined()
         async with self._receiver.handling(results) as own:
             summary = own.joined()
-            while _may_have_more(summary, len(seen)) and (
-                late := await _within(
-                    STRAGGLER_S, self._receiver.take(lambda inbox: inbox.take_oldest_of(batch), batch)
-                )
-            ):
+            while _may_have_more(summary, len(seen)) and (late := await self._take_straggler(batch)):
                 seen.add(late[0].job)
                 async with self._receiver.handling(late) as held:
                     yield held.joined()
@@ -166,6 +162,9 @@ class AsyncClient:
                 else:
                     correlation_id = None  # any result will do
         return results
+
+    async def _take_straggler(self, batch: Job) -> list[HeldResult]:
+        return await _within(STRAGGLER_S, self._receiver.take(lambda inbox: inbox.take_oldest_of(batch), batch))
 
     async def _stream(
         self, whole: bool, unwrap: Callable[[HeldResult], _T], idle_s: float | None

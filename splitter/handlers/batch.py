@@ -14,8 +14,8 @@ from splitter.jobs.fingerprints import fingerprint
 from splitter.jobs.messages import Source
 from splitter.sources import AllowList
 
-_SOURCE_KEYS = list(Source.model_fields)  # in the order that intake stores them
 MAX_COPIED_BYTES = 2**30  # each job has a copy of the batch's inputs, so one message could fill the database
+_SOURCE_KEYS = list(Source.model_fields)  # in the order that intake stores them
 
 
 def list_files(step: RunningStep) -> int:
