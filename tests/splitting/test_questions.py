@@ -104,6 +104,10 @@ def test_a_heading_that_asks_is_a_question():
         "**4.1 Open?**",
         "5 Open?",
         "②开门吗？",
+        "IV. Open?",
+        "Q6 Open?",
+        "第7问 开门吗？",
+        "问题八 开门吗？",
     ],
 )
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n"])

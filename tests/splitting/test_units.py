@@ -122,6 +122,12 @@ def test_a_pattern_that_would_unfold_beyond_reason_is_refused_unbuilt(pattern):
         assert error.value.code == "invalid_request"
 
 
+def test_a_pattern_that_calls_itself_for_ever_is_refused():
+    with pytest.raises(splitter.SplitError, match="recurses") as error:
+        splitter.split_text("a", "regex", pattern="(?R)")
+    assert error.value.code == "invalid_request"
+
+
 @pytest.mark.parametrize("pattern", [".{100000}", "(a{0,9999}){0,9999}", r"(\d{4}-){3}\{9999\}[{]{50}(x++y+)+"])
 def test_a_pattern_with_ordinary_counts_is_taken(pattern):
     assert texts_of("b", "regex", pattern=pattern) == ["b"]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import regex
 
 # Processor time for all the patterns of one split. A sound pattern needs a small share of it.
-BASE_SECONDS = 5.0
+BASE_SECONDS = 4.0
 SECONDS_PER_MILLION_CHARACTERS = 2.0
 
 # The compiler writes out every repeat that must match, at up to 2 kB a step, and no timeout covers that.
@@ -105,6 +105,8 @@ class Searcher:
             return list(_matches(compiled, string, max(self._seconds - self._spent, 0.0)))
         except TimeoutError:
             raise SplitError("timeout", f"`{key}` ran for over {self._seconds:.0f} s: simplify the pattern") from None
+        except MemoryError:  # the `regex` package bounds its own stack
+            raise SplitError("invalid_request", f"`{key}` recurses or backtracks too deeply: simplify it") from None
         finally:
             self._spent += time.thread_time() - started
 
