@@ -82,6 +82,7 @@ class Keeper:
                 yield (last := piece)
 
     def _around(self, unit: Unit, old: list[Piece], last: Piece | None) -> list[Piece]:
+        """The unit's pieces, to follow `last`: each old one that can be kept, and new ones in the gaps."""
         pieces: list[Piece] = []
         for piece in old:
             if not (follows := self._can_follow(unit, last, piece)) and (end := self._end_before(unit, piece)):

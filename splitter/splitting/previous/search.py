@@ -31,6 +31,7 @@ _ONE_EDITED_CHUNK = 1.1  # its length, in full chunks
 _START_COST = 15
 _AT_FIRST = 1500
 _PER_CHARACTER_PASSED = 0.05  # so that a text with no old chunk costs a few plain splits
+_PER_CHARACTER_FOUND = 100
 _PER_STEP = 35  # the most for one try at a chunk, for each character of it: enough to take each as a start
 _IN_TOKENS = 10  # times as many, since counting tokens makes any split that much slower
 
@@ -71,11 +72,11 @@ class Search:
     def _next_after(self, places: Places, cut: int) -> Piece | None:
         """An earlier edit may have left a chunk with an unusual end or overlap, so those are tried too."""
         usual, *others = places.starts(cut)
-        return (
-            self._first_old(places, cut, [usual])
-            or self._first_old(places, cut, [usual], places.cuts(cut, cut + self._sizer.longest()))
-            or self._first_old(places, cut, chain(self._for_one_step(places.unusual_starts(cut)), others))
-        )
+        if (piece := self._first_old(places, cut, [usual])) or self._ration <= 0:
+            return piece
+        every_end = places.cuts(cut, cut + self._sizer.longest())
+        other_starts = chain(self._for_one_step(places.unusual_starts(cut)), others)
+        return self._first_old(places, cut, [usual], every_end) or self._first_old(places, cut, other_starts)
 
     def _chain_backwards(self, places: Places, low: int, ends: list[int]) -> Iterator[Piece]:
         """From the chunk that has one of these ends, down to `low`."""
@@ -117,9 +118,14 @@ class Search:
                 for end in reversed([*self._ids.matching(context, start, guesses)]):
                     piece = self._packer.first_fitting(places.unit, [start], end) if end > cut else None
                     if piece and piece.context == context and places.allows(end) and self._ids.claim(piece):
-                        self._ration = 2 * self._step_allowance()  # for the step that fails, and then a probe
+                        self._refill(piece)
                         return piece
         return None
+
+    def _refill(self, found: Piece) -> None:
+        """Up to what two steps need: the one that fails at the next edit, and then a probe."""
+        earned = (found.end - found.start) * _PER_CHARACTER_FOUND * self._scale
+        self._ration = min(self._ration + earned, 2 * self._step_allowance())
 
     def _for_one_step(self, positions: Iterable[int]) -> Iterator[int]:
         """As many as one step may try."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, cast
 from splitter.splitting.rules.options import DEFAULTS, OPTIONS, HeadingPattern, Options
 from splitter.splitting.rules.values import HEADINGS, LABELS, PATTERN, RULE_BY_FORMAT, STRING, Kind
 
-_FOR_READERS = ("locations", "annotations", "tracked_changes", "ocr")
+_FOR_READERS = {"locations", "annotations", "tracked_changes", "ocr"}
 
 
 class RuleKeys(Options, total=False):
@@ -44,7 +44,7 @@ def for_format(plan: Plan, format: str) -> Plan:
 def reader_options(plan: Plan) -> dict[str, Any]:
     """The options that a `File` takes. Its format is not known yet, so what any format's rule asks for counts."""
     plans: list[Mapping[str, Any]] = [plan, *plan.get("formats", {}).values()]
-    return {name: keys[name] for keys in plans for name in _FOR_READERS if keys.get(name)}
+    return {name: keys[name] for keys in plans for name in keys if name in _FOR_READERS and keys[name]}
 
 
 def patterns_in(keys: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -86,8 +86,8 @@ class RuleBook:
         plans = {choice: self._settle(choice, own | given) for choice in dict.fromkeys([other, *choices.values()])}
         check_takes_headings(given, plans.values())
         usual = plans[other]
-        changes = {choice: _changes(usual, plan) for choice, plan in plans.items()}
-        formats = {format: changes[choice] for format, choice in choices.items() if changes[choice]}
+        changes = {choice: _changes(usual, plan) for choice, plan in plans.items() if plan is not usual}
+        formats = {format: changes[choice] for format, choice in choices.items() if changes.get(choice)}
         return cast(Plan, usual | {"formats": formats})
 
     def _settle(self, name: str, options: Mapping[str, object]) -> dict[str, Any]:
@@ -106,7 +106,8 @@ class RuleBook:
 
 def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """What turns one plan into another. Null removes a key."""
-    return {key: new.get(key) for key in {**old, **new} if old.get(key) != new.get(key)}
+    changed = {key: value for key, value in new.items() if old.get(key) != value}
+    return changed | {key: None for key in old if key not in new}
 
 
 def _add(name: str, waiting: dict[str, Path], rules: dict[str, Rule], heirs: tuple[str, ...]) -> None:
