@@ -4,7 +4,7 @@ import base64
 import json
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
@@ -64,6 +64,9 @@ def encode_job(business: str, job_id: str, source: Mapping[str, Any] | None, fie
     sent = None if source is None else dict(source)
     if isinstance(run_at := fields.get("run_at"), datetime):
         fields = fields | {"run_at": run_at.isoformat()}
+    options = fields.get("options")
+    if isinstance(options, Mapping) and isinstance(previous := options.get("previous"), Set):
+        fields = fields | {"options": {**options, "previous": sorted(previous)}}  # in order, so that a repeat is equal
     return encode(Submit, {"business": business, "job_id": job_id, "source": sent, **fields})
 
 

@@ -25,6 +25,11 @@ def test_a_path_is_sent_with_its_name(wire, connect, tmp_path):
     assert wire.next_job()[2]["source"] == {"base64": base64.b64encode(b"\0\xff").decode(), "filename": "合同.pdf"}
 
 
+def test_a_set_of_previous_ids_is_sent_as_a_sorted_list(wire, connect):
+    connect().submit("a", {"text": "Hi."}, options={"previous": {"c", "a", "b"}})
+    assert wire.next_job()[2]["options"] == {"previous": ["a", "b", "c"]}
+
+
 def test_a_cancel_names_its_job(wire, connect):
     connect().cancel("a")
     key, _, body = wire.next_job()

@@ -110,12 +110,12 @@ class Search:
     def _first_old(
         self, places: Places, cut: int, starts: Iterable[int], ends: list[int] | None = None
     ) -> Piece | None:
-        """The longest old chunk from the first start that has one past the cut. `ends` replaces the likely ends."""
+        """An old chunk from the first start that has one past the cut. `ends` replaces the likely ends."""
         for start in starts:
             for context in dict.fromkeys(self._packer.contexts.at(start, places.unit)):
                 guesses = places.likely_ends(start, context) if ends is None else [end for end in ends if end > start]
                 self._ration -= _START_COST + len(guesses)
-                for end in reversed([*self._ids.matching(context, start, guesses)]):
+                for end in self._ids.matching(context, start, guesses):
                     piece = self._packer.first_fitting(places.unit, [start], end) if end > cut else None
                     if piece and piece.context == context and places.allows(end) and self._ids.claim(piece):
                         self._refill(piece)
