@@ -215,6 +215,7 @@ def test_wrong_labels_are_refused(tmp_path, keys, cause):
         "Lease\n1. Fees\n1.1 Pay under\n2.1 Term.\n(a) now.\n1.1.1 Pay.\n2. Term\nOne year.\nSchedule A - Plan\nA map.",
         "ARTICLE I\nRENT\nSection 1.01 Sum. Ten.\nSection 4 of the act applies.\nSection 1.02 Day\nMonday.",
         "合同\n一、租金：十元。\n二、期限：一年。",
+        "第一条 所有权归甲方。\n第二条 第三人不得占用。\n第三条 《规约》另定。",
     ],
 )
 def test_the_first_release_can_cut_by_a_stored_plan(text):

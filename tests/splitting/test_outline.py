@@ -126,6 +126,14 @@ def test_rows_are_provisions_unless_they_are_data():
     ]
 
 
+def test_a_row_takes_its_title_from_its_own_cell():
+    page = Builder("docx")
+    page.table([["1.", "Oars", "1.", "船桨"], ["1.1", "每船两支。", "1.1", "Each boat has two."]])
+    result = split(page.build())
+    assert [node["title"] for node in result.outline] == ["Oars", ""]
+    assert result.chunks[0].headings == ["1. Oars", "1.1"]
+
+
 @pytest.mark.parametrize(
     ("text", "headings"),
     [

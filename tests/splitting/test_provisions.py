@@ -159,6 +159,10 @@ SURROUNDINGS = {
         "1. Rent|1.1 Sum|~|1.2 Day|~|1.3 Cash, Cheques, Cards|~|2. Term|2.1 Start|~|2.2 End|~",
         "1. >1.1 >1.2 >1.3 2. >2.1 >2.2",
     ),
+    "the contents' name over a later page": (
+        "1. ~|Table of Contents|(a) Walls|(b) Doors|2. ~|(a) ~|(b) ~",
+        "1. >(a) >(b) 2. >(a) >(b)",
+    ),
     "contents in each chapter": (
         "Chapter 1 Rent|Contents|1.1 Sum|1.2 Day|1.1 Sum|~|1.2 Day|~",
         "Chapter 1 >1.1 >1.2",
@@ -271,6 +275,7 @@ SURROUNDINGS = {
         "一、租金|1. Rent|（一）^|(a) ~|（二）^|(b) ~|二、期限|2. Term|^|~",
         "一、 >（一） >（二） 二、",
     ),
+    "two languages in few words": ("1. Tax|1. 税|1.1 VAT|1.1 增值税|2. End|2. 终止", "1. >1.1 2."),
     "English first": ("Article 1 Rent|第一条 租金|1.1 ~|1.1 ^|1.2 ~|1.2 ^", "Article 1 >1.1 >1.2"),
 }
 
@@ -306,6 +311,11 @@ def test_a_text_with_no_provision_warns():
 def test_letters_go_on_after_z(beyond):
     labels = [f"({letters})" for letters in (*ascii_lowercase, *beyond)]
     assert outline_of(filled("|".join(f"{label} ~" for label in labels))) == (" ".join(labels), [])
+
+
+@pytest.mark.parametrize(("last", "tree"), [("2.", "1. 2."), ("3.", "1. 2. 3.")])
+def test_a_provision_that_is_struck_out_counts_unless_another_has_its_number(last, tree):
+    assert outline_of(f"1. {PROSE}.\n\n~~2. {PROSE}.~~\n\n{last} {PROSE}.") == (tree, [])
 
 
 def test_articles_are_found_after_a_stretch_of_senseless_numbers():

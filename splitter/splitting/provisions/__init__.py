@@ -17,7 +17,7 @@ costs the prices of the labels in it plus the worth of those left out, and the c
 
 1. `labels` finds whatever has a form of the `grammar`, and `numbers` reads each as a style and a number.
 2. `evidence` gives each its title (`captions`), its `worth`, and what the reader knows, such as Word's list levels.
-3. `listings` drops the lines that only list provisions, as a table of contents does.
+3. `listings` drops the lines that only list provisions, as a table of `contents` does.
 4. `search` finds the cheapest tree of `provision`s at the `prices`. `faults` warns of numbers that do not add up.
 5. `tree` fits the document's other headings in, and `units` says which branches start a chunk.
 """

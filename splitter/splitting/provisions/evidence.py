@@ -11,7 +11,7 @@ from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.provisions import captions, worth
 from splitter.splitting.provisions.labels import Label, Place
 from splitter.splitting.provisions.numbers import ARTICLE
-from splitter.splitting.provisions.worth import LIKELY, NOTHING, PLAIN, STRAY, UNLIKELY
+from splitter.splitting.provisions.worth import DOUBTFUL, LIKELY, NOTHING, PLAIN, STRAY, UNLIKELY
 
 # What an amendment quotes after a colon, with any short quotations inside it.
 _QUOTATION = re.compile(
@@ -50,19 +50,31 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
         label.worth = worth.by_wording(label, text)
     _ask_reader(labels, document)
 
+    kept = _in_context(labels, document, wrapped)
+    breaks = sorted([*_passages(text), *_breaking(document.headings, kept, text)])
+    for label in kept if breaks else ():
+        label.passage = bisect_right(breaks, label.lead - 1)
+    return kept
+
+
+def _in_context(labels: Sequence[Label], document: Document, wrapped: Collection[int]) -> list[Label]:
+    """Lower each label's worth to what its surroundings allow, unless the file itself marks it."""
+    text = document.text
     quoted = Zones(match.span() for match in _QUOTATION.finditer(text))
-    footnotes = _footnotes(labels, text)
     code = Zones(document.code_blocks)
+    footnotes = _footnotes(labels, text)
     kept: list[Label] = []
     for label in labels:
         previous = kept[-1] if kept else None
         if label.worth == NOTHING or (label.place is Place.CHAINED and previous is not label.chained_to):
             continue
         most = worth.look_back(label, previous, text)
+        if most == NOTHING:
+            continue
         first = skip_blank(text, label.lead)
         if label.place is Place.LINE:
             label.indent = len(text[label.lead : first].expandtabs(4))
-        if (quoted and quoted.around(label.start)) or label in footnotes:
+        if label in footnotes or (quoted and quoted.around(label.start)):
             most = UNLIKELY
         elif first in wrapped:
             most = STRAY if label.style.is_item and _ALTERNATIVE(text, max(first - 24, 0), first) else UNLIKELY
@@ -72,11 +84,9 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
         label.worth = max(label.worth, PLAIN) if is_marked else min(label.worth, most)
         if text[first] == "|":
             label.worth = min(label.worth, worth.in_row(label))
+        elif text[first] == "~":  # struck out, so another may have its number now
+            label.worth = min(label.worth, DOUBTFUL)
         kept.append(label)
-
-    breaks = sorted([*_passages(text), *_breaking(document.headings, kept, text)])
-    for label in kept if breaks else ():
-        label.passage = bisect_right(breaks, label.lead - 1)
     return kept
 
 
@@ -126,7 +136,8 @@ def _read_title(label: Label, text: str, label_starts: Collection[int]) -> None:
             label.title_end = end
         label.title = captions.bare(cell)
     elif label.rest:
-        label.title = captions.run_in(f"**{line}" if text.endswith(" **", 0, label.rest_start) else line)
+        stars = "**" if text.endswith(" **", 0, label.rest_start) else ""
+        label.title = captions.run_in(stars + line.partition("|")[0])
 
 
 def _passages(text: str) -> Iterator[int]:

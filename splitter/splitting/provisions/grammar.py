@@ -12,7 +12,7 @@ from splitter.splitting.provisions.numbers import ANNEX, CHAPTER, ORDINALS, ROMA
 
 _BLANK = r"[^\S\n]"
 # What may stand before a label: indentation, Markdown, a row's bar, a box to tick, a draft's bracket.
-_MARKS = rf"(?:{_BLANK}|[\ufeff#>*|•·□☐☑☒\[]|-(?= )|【(?=[第附])){{0,200}}+"
+_MARKS = rf"(?:{_BLANK}|[\ufeff#>*|•·□☐☑☒]|\[(?=[\d(])|-(?= )|~~|【(?=[第附])){{0,200}}+"
 _SINGLE = rf"\d{{1,3}}[A-Z]{{0,2}}|[a-z]{{1,7}}|[A-Z]{{1,7}}|[ａ-ｚＡ-ＺⅠ-Ⅻⅰ-ⅻ{STEMS}]|[{CHINESE_DIGITS}]{{1,4}}"
 _BRACKETED = rf"[(（﹙【〔〈][ ]?(?!x[ ])(?P<bracketed>{_SINGLE})[ ]?[)）﹚】〕〉]"  # ( x ) is a ticked box
 _AMOUNT = r"\d{1,3}(?:[万亿元%％岁]|个(?:月|工作日)|[日天周年]内|小时|周岁)"  # so 2.30日内 is item 2

@@ -153,7 +153,9 @@ def _is_misnamed(reading: Reading, before: Reading) -> bool:
 def _translations(label: Label, reading: Reading, levels: Levels) -> Iterator[Move]:
     """A provision's items may stand between its two languages."""
     for level in levels:
-        if label.is_foreign_to(level.label) and not level.twin and _translates(reading, level.reading):
+        is_repeat = reading == level.reading and label.is_chinese != level.label.is_chinese
+        is_foreign = is_repeat or label.is_foreign_to(level.label)
+        if is_foreign and not level.twin and _translates(reading, level.reading):
             yield 0, replace(level, twin=label)
         if not level.reading.style.is_item:
             break

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from splitter.document.model import Heading
+from splitter.splitting.provisions import contents
 from splitter.splitting.provisions.labels import Label
-from splitter.splitting.provisions.listings import CONTENTS
 from splitter.splitting.provisions.numbers import ARTICLE
 from splitter.splitting.provisions.provision import Provision
 
@@ -80,7 +80,7 @@ def _close_for_provision(path: list[Branch], branch: Branch, ancestors: set[Bran
 def _has_ended(outer: Branch, ancestors: set[Branch]) -> bool:
     if outer.provision:
         return outer not in ancestors
-    return bool(outer.heading and (name := CONTENTS(outer.heading.title)) and name[0] == outer.heading.title)
+    return bool(outer.heading and (name := contents.NAME(outer.heading.title)) and name[0] == outer.heading.title)
 
 
 def _is_no_higher(one: Heading | None, other: Heading | None) -> bool:

@@ -151,5 +151,5 @@ def _with_twin(branch: Branch, end: int) -> int:
 def _words(line: str) -> str:
     """Of a row, the first cell, and the second if the first has only a number."""
     cells = [cell for cell in map(str.strip, _BOLD.sub("", line).split("|")) if cell]
-    has_only_number = cells and len(cells[0]) < 5 and not captions.HAN(cells[0])
+    has_only_number = cells and len(cells[0]) < 5 and not (cells[0].isalpha() or captions.HAN(cells[0]))
     return " ".join(cells[: 2 if has_only_number else 1]).strip("*# ").removesuffix(".")

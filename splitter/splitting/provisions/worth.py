@@ -19,6 +19,7 @@ STRAY = 1.0  # the same, but loses to a doubtful rival
 UNLIKELY = -1.0  # counts only if other numbers need it
 NOTHING = -100.0
 
+# What follows a label
 _REFERENCE = re.compile(
     rf"""[,;)，。；）] | [a-z]++(?![A-Z]) | (?:OF|AND|OR|SHALL|HEREOF|ABOVE|BELOW)\b
       | (?:\([^)]{{1,80}}\)[ ]?)++ (?:[,;]|[a-z]) | (?:Paragraph|Para\.|Abs\.)[ ]\d+,?[ ][a-z]
@@ -45,8 +46,8 @@ _WORDS = re.compile(r"[^\W\d]|[＿\[]").search
 _CAPITAL = re.compile(r"""["“‘'《【\[]?[^\W\da-z]""").match
 _LOWER_CASE = re.compile(r"[a-z]++(?![A-Z])|[,;，。；、]").match
 
-_LOOK_BACK = 200  # characters of the line before
-
+# What goes before it
+_LOOK_BACK = 200  # characters
 _FINISHED = re.compile(
     r"""(?:[.:;!?。：；！？—–|_＿=-]|[;,] (?:and|or|and/or|but)|[；，][或和及且]者?)["'”’)）\]】*]*$"""
 ).search

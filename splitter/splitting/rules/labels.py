@@ -14,8 +14,8 @@ from splitter.splitting.provisions.numbers import ANNEX, ARTICLE, CHAPTER, CLAUS
 from splitter.splitting.rules.options import HeadingPattern
 from splitter.splitting.rules.values import LABEL_LEVELS
 
-_TEXT = r"[.:：、]?+\**+(?:$|[^\S\n]*+(?=[\p{Han}【“])|[^\S\n]++(?:[-—–] )?(?=[\p{Lu}\"\[*]|\(\w+\) \p{Lu}))"
-_NO_REFERENCE = r"(?![^\S\n]*(?:[的所第至和或与及、]|规定|约定|不?适用))"
+_TEXT = r"[.:：、]?+\**+(?:$|[^\S\n]*+(?=[\p{Han}【“《（])|[^\S\n]++(?:[-—–] )?(?=[\p{Lu}\"\[*]|\(\w+\) \p{Lu}))"
+_NO_REFERENCE = r"(?![所第至和或与及、]|规定|约定|不?适用|[^\S\n]*(?:的|规定的|所[称列述指]))"
 _TITLE = r"(?:[^\n。；;.]{1,80})?$"
 _WORDLESS: list[HeadingPattern] = [
     {"level": ARTICLE - 1, "pattern": r"(\d\d?)[.、．]\D[^\n。；;]{1,80}$(?=\s*\**\1\.\d)"},
