@@ -115,7 +115,7 @@ def test_without_it_the_error_says_what_to_install(monkeypatch):
         (ole({"PowerPoint Document": b"", "Current User": bytes(12) + b"\xdf\xc4\xd1\xf3"}), "encrypted"),
         (odf("text", "", "<m:encryption-data/>"), "encrypted"),
         (odf("text", "<text:p>"), "unreadable"),
-        (rb"{\rtf1 {\b Hens} lay", "unreadable"),
+        pytest.param(rb"{\rtf1 {\b Hens} lay", "unreadable", marks=needs_it),
         pytest.param(compound_file("PowerPoint Document", b"\xff" * 99), "unreadable", marks=needs_it),
         (odf("text", " " * 50_000), "too_large"),
         (zipped({"[Content_Types].xml": "", "xl/workbook.bin": bytes(50_000)}), "too_large"),

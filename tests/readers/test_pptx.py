@@ -22,6 +22,11 @@ def points(tag, *values, format=""):
     return f"<c:{tag}><c:formatCode>{format}</c:formatCode>{cached}</c:{tag}>"
 
 
+def test_a_field_that_holds_only_its_name_is_left_out():
+    fields = "".join(f"<a:fld><a:t>{value}</a:t></a:fld>" for value in ("&lt;number&gt;", "May"))
+    assert document(pptx(f"<p:sp><p:txBody><a:p>{fields}</a:p></p:txBody></p:sp>")).text == "May"
+
+
 def test_each_slide_is_a_page_with_its_title_first_and_its_notes_last():
     last = shape("Body", (0, 0)) + shape("Plan", (0, 50), 'type="title"') + shape("3", placeholder='type="sldNum"')
     members = {SLIDE_LINKS: links(notesSlide="../notes.xml"), "ppt/notes.xml": slide(shape("Say this"))}

@@ -2,7 +2,6 @@
 
 import io
 import posixpath
-import re
 import xml.sax
 import zipfile
 from typing import IO
@@ -16,7 +15,6 @@ from splitter.readers.file import File
 
 _DOC_IS_ENCRYPTED = 0x0100  # in the flags at byte 10 of its main stream
 _PPT_IS_ENCRYPTED = b"\xdf\xc4\xd1\xf3"  # at byte 12 of the stream "Current User"
-_RTF_ESCAPE = re.compile(rb"\\[\\{}]")
 _MANIFEST = "META-INF/manifest.xml"
 
 
@@ -26,18 +24,9 @@ def prepared(file: File, format: str) -> bytes:
             return _without_links(Archive(file))
         if format == "xlsb":
             Archive(file)  # which checks its size
-        elif format == "rtf":
-            _check_rtf(file.data)
-        else:
+        elif format in ("doc", "ppt"):
             _check_ole(file.data)
     return file.data
-
-
-def _check_rtf(data: bytes) -> None:
-    """Binary data may hold any number of braces."""
-    bare = _RTF_ESCAPE.sub(b"", data)
-    if b"\\bin" not in bare and bare.count(b"{") > bare.count(b"}") and not bare.rstrip(b"\0\r\n\t ").endswith(b"}"):
-        raise damaged("it ends inside a group")
 
 
 def _check_ole(data: bytes) -> None:
@@ -69,6 +58,8 @@ def _without_links(archive: Archive) -> bytes:
 
 
 class _Unlinker(XMLGenerator):
+    """Writes an XML part again, with only those links that lead to other parts."""
+
     def __init__(self, output: IO[bytes], archive: Archive) -> None:
         super().__init__(output, "utf-8")
         self._archive = archive
