@@ -103,7 +103,8 @@ class _Column:
         above, line = self._lines[index - 1], self._lines[index]
         if above.level or line.level:
             return _Break.WRAP if line.level == CONTINUED else _Break.PARAGRAPH
-        if line.top - above.top > self._pitch + EXTRA_SPACE * self._em or BULLET.match(line.text):
+        spaced = line.top - above.top > self._pitch + EXTRA_SPACE * self._em
+        if (spaced and not self._runs_on(index)) or BULLET.match(line.text):
             return _Break.PARAGRAPH
         if LEADER.search(above.text):
             return _Break.LINE
@@ -118,6 +119,13 @@ class _Column:
         if _ends_form_row(above, line):
             return _Break.LINE
         return self._break_in_sentence(above, line, full)
+
+    def _runs_on(self, index: int) -> bool:
+        """Whether a sentence plainly goes on in this line, as in a paragraph that is spaced wider than others."""
+        above, line = self._lines[index - 1], self._lines[index]
+        lower = line.text[0].islower() and not LABEL.match(line.text) and line.left - above.left < INDENT * self._em
+        at_margin = above.width > 2 * COLUMN * self._em and self._margin - above.right < 3 * SLACK * self._em
+        return lower and at_margin and self._is_cut_short(above)
 
     def _opens_item(self, above: Line, line: Line, full: bool, paragraph: Paragraph) -> bool:
         """After a full line, a label may be a wrapped part of the sentence."""

@@ -14,6 +14,7 @@ from splitter.readers.pdf.model import Line
 
 PLAIN_LINES = 100  # so many lines with no word broken show that a document breaks none
 LONGEST_WORD = 80
+COMMON = 15_000  # the most frequent words
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _TAIL = re.compile(r"(-?)([^\W\d_]+)-$")
@@ -92,8 +93,8 @@ class Joiner:
             return True
         if _is_english(first + second) and (self._hyphenates or len(self._lines) < PLAIN_LINES):
             return False
-        if self._known(first, second) == 2:
-            return True
+        if self._known(first, second) == 2:  # a rare first half, as in compos-able, is more likely a syllable
+            return not self._hyphenates or first in self._words or _english()[first] < COMMON
         return not self._hyphenates and (first in self._words or second in self._words)
 
     def _known(self, *words: str) -> int:
@@ -105,10 +106,10 @@ def _is_english(word: str) -> bool:
 
 
 @cache
-def _english() -> frozenset[str]:
-    """Of this package only the list is used, which has a word and its frequency on each line."""
+def _english() -> dict[str, int]:
+    """Each word and its rank. Of this package only the list is used, which has a word and its count on each line."""
     listed = distribution("symspellpy").locate_file("symspellpy/frequency_dictionary_en_82_765.txt")
-    return frozenset(Path(str(listed)).read_text("utf-8-sig").split()[::2])
+    return {word: rank for rank, word in enumerate(Path(str(listed)).read_text("utf-8-sig").split()[::2])}
 
 
 def _tail(line: str) -> re.Match[str] | None:

@@ -141,3 +141,13 @@ def test_a_bullet_that_is_only_drawn_starts_a_line():
 def test_the_entries_of_a_chinese_form_keep_their_lines():
     entries = ["地址：北京市海淀区中关村大街一号院", "电话：六二五五〇〇〇一"]
     assert blocks(lines(*entries)) == ["\n".join(entries)]
+
+
+def test_a_sentence_runs_on_in_a_paragraph_that_is_spaced_wider_than_the_others():
+    page = lines(LONG, LONG.lower(), LONG.lower(), "in writing.") + lines(LONG, "in its order.", y=190, pitch=22)
+    assert blocks(page)[1:] == [f"{LONG} in its order."]
+
+
+def test_in_a_document_that_breaks_words_a_rare_first_half_is_a_syllable():
+    [read] = blocks(lines(f"{LONG} agree-", f"ment {LONG} compos-", f"able {LONG} third-", "party goods."))
+    assert " composable " in read and " third-party " in read
