@@ -1,6 +1,8 @@
 """Using the dashboard: finding a job, acting on it, and reading its result."""
 
+import asyncio
 import json
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import pytest
@@ -11,6 +13,7 @@ from splitter.jobs import results, states
 from splitter.jobs.failure import Failure
 from splitter.jobs.results import Content, OutboundResult, new_result_id
 from splitter.store import instances, outbox, transitions
+from splitter.store.operators import interventions
 from tests.support.browser import click, open_job, sign_in, skip_to_refresh
 from tests.support.store import new_job
 from tests.support.terminal import add_one_of_each
@@ -30,6 +33,21 @@ async def succeed(store, job_id, text, **options):
 
 async def fail(store, job):
     await transitions.apply(store, [states.fail(job, Failure("unreadable", MARKUP))])
+
+
+@asynccontextmanager
+async def delayed(page, action):
+    """A button's request reaches the service only after the block."""
+    may_go = asyncio.Event()
+
+    async def hold(route):
+        await may_go.wait()
+        await route.continue_()
+
+    await page.route(f"**/api/job/{action}?*", hold)
+    async with page.expect_response(f"**/api/job/{action}?*"):
+        yield
+        may_go.set()
 
 
 async def test_signing_in_to_the_overview_and_out(store, page, token):
@@ -147,20 +165,18 @@ async def test_a_refusal_stays_with_its_job_and_its_cause(store, page, token):
     await fail(store, await store.running("b"))
     await sign_in(page, token)
     await open_job(page, "a")
-    await page.clock.pause_at(await page.evaluate("Date.now()") / 1000 + 1)  # so that the panel is out of date
-    await store.sql("update jobs set status = 'wait', finished_at = null, result = null where job_id = 'a'")
-    await click(page, "Retry")
+    async with delayed(page, "retry"):
+        await click(page, "Retry")
+        await interventions.retry(store, "crm", "a")  # another operator is quicker
     await expect(page.locator("#action-fault")).to_contain_text("status of a is wait")
     await store.claim()
     await skip_to_refresh(page)
     await expect(page.locator("#action-fault")).to_be_hidden()
 
-    held = []
-    await page.route("**/api/job/cancel?*", lambda route: held.append(route))
-    await click(page, "Cancel job")
-    panel = await open_job(page, "b")
-    await store.sql("delete from jobs where job_id = 'a'")
-    await held[0].continue_()
+    async with delayed(page, "cancel"):
+        await click(page, "Cancel job")
+        panel = await open_job(page, "b")
+        await interventions.forget(store, "crm", "a")
     await expect(page.locator("#jobs a")).to_have_text(["b"])
     await expect(panel.get_by_role("alert")).to_have_count(0)
 

@@ -28,7 +28,7 @@ async def test_with_the_database_stopped_all_is_stale_and_no_row_belies_the_filt
     await to_thread(own_postgres.kill)
     await skip_to_refresh(page)
     for part in "overview", "jobs":
-        await expect(page.locator(f"#{part}")).to_have_class(STALE, timeout=7000)
+        await expect(page.locator(f"#{part}")).to_have_class(STALE)
         await expect(page.locator(f"#{part}-fault")).to_have_text(re.compile(r"database is unavailable.* s old"))
     await page.clock.fast_forward("02:00")
     await expect(page.locator("#overview-fault")).to_contain_text("is 2 min")
@@ -49,8 +49,8 @@ async def test_a_database_that_hangs_makes_the_page_stale(store, page, token):
     async with store.engine.connect() as holder:
         for statement in "begin", "lock jobs":
             await holder.exec_driver_sql(statement)
-        await page.clock.run_for(9000)
-        assert "stale" in await page.locator("#jobs").get_attribute("class")
+        await page.clock.run_for(7000)
+        await expect(page.locator("#jobs")).to_have_class(STALE)
         await holder.exec_driver_sql("rollback")
     await expect(page.locator(".stale")).to_have_count(0)
 
@@ -119,7 +119,10 @@ async def test_a_history_has_each_revision_suspension_and_end(store, page, token
     ]
     await expect(panel.locator(".history .key")).to_have_text(history)
     said = await panel.locator(".diagnosis").text_content()
-    assert re.match(r"Revision 3 succeeded 3 min .* first accepted 3 min .* at the converter for 3 min", said)
+    assert re.match(
+        r"Revision 3 succeeded 3 min .* and 3 min .* after the job was accepted. It was at the converter for 3 min",
+        said,
+    )
     await expect(panel).to_contain_text('{"id":1234567890123456789}')
     shown = (await command("jobs", "show", "crm", "a")).out
     assert shown.startswith(said) and re.search(".*".join(history), shown, re.DOTALL)

@@ -111,14 +111,12 @@ def _explain_retry(history: History) -> str:
 
 def _explain_success(history: History) -> str:
     job = history.job
+    who, beginning = ("It", "was accepted") if job.revision == 1 else (f"Revision {job.revision}", "began")
     took = span(job.queued_at, job.finished_at)
-    said = f"It succeeded {took} after it {'fell due' if history.run_at else 'was accepted'}."
-    if job.revision > 1:
-        said = f"Revision {job.revision} succeeded {took} after it {'fell due' if history.run_at else 'began'}."
-        if first := next(
-            (entry for entry in history.timeline if entry.event == "accepted" and entry.revision == 1), None
-        ):
-            said += f" The job was first accepted {span(first.at, job.finished_at)} before it succeeded."
+    said = f"{who} succeeded {took} after it {'fell due' if history.run_at else beginning}"
+    first = history.timeline[0]
+    is_revised = job.revision > 1 and (first.revision, first.event) == (1, "accepted")
+    said += f", and {span(first.at, job.finished_at)} after the job was accepted." if is_revised else "."
     if history.files:
         return said
     last_run = f"last run took {span(job.started_at, job.finished_at)}"
@@ -143,7 +141,7 @@ def _explain_overdue(history: History) -> str:
     what = {
         Status.RUNNING: f"The lease of {job.instance} ran out",
         Status.SUSPENDED: "The converter's time ran out" if _only_splits(history) else "Its callback was due",
-        Status.RETRY_WAIT: "Its retry fell due",
+        Status.RETRY_WAIT: "It fell due",
     }[Status(job.status)]
     return f"{what} {span(job.due_at, history.now)} ago. Any live instance will move the job on."
 

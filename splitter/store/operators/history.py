@@ -13,6 +13,7 @@ from splitter.store.operators import fleet, place_in_line, requested, timeline
 from splitter.store.operators.listing import LISTED_COLUMNS, Listed
 from splitter.store.operators.place_in_line import PlaceInLine
 from splitter.store.operators.requested import Request
+from splitter.store.operators.timeline import FailedAttempt
 
 MAX_FAILURES = 100  # of a job's attempts the latest, and of a batch's files the first
 
@@ -20,18 +21,6 @@ MAX_FAILURES = 100  # of a job's attempts the latest, and of a batch's files the
 class NoSuchJobError(Exception):
     def __init__(self, business: str, job_id: str) -> None:
         super().__init__(f"{business} has no job {job_id}: it was never stored, or has passed its retention")
-
-
-@dataclass(frozen=True, slots=True)
-class FailedAttempt:
-    revision: int
-    attempt: int
-    instance: str | None
-    code: str
-    message: str
-    started_at: datetime | None
-    failed_at: datetime
-    task_type: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +67,12 @@ async def load(database: Database, business: str, job_id: str) -> History:
     *columns, now, run_at, parts, unsent_parts = rows[0]
     job = Listed(*columns)
     request, instances = await requested.load(database, job.id), await fleet.list_instances(database)
+    failures = [FailedAttempt(*row) for row in reversed(await database.run(_FAILURES, id=job.id))]
     return History(
         job,
         request,
-        [FailedAttempt(*row) for row in reversed(await database.run(_FAILURES, id=job.id))],
-        await timeline.load(database, job.id, request) if request else [],
+        failures,
+        await timeline.load(database, job, request, failures) if request else [],
         run_at,
         await batches.tally(database, job.id, MAX_FAILURES) if request and request.is_batch else None,
         parts,

@@ -4,6 +4,7 @@ The table `history` has only what would otherwise be lost. The rest comes from t
 that runs once and succeeds writes nothing for this.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,6 +12,7 @@ from sqlalchemy import text
 
 from splitter.jobs.job import Event
 from splitter.store.database import Database, Row
+from splitter.store.operators.listing import Listed
 from splitter.store.operators.requested import Request
 from splitter.store.operators.wording import span
 
@@ -18,20 +20,30 @@ MAX_ENTRIES = 200  # the latest
 
 
 @dataclass(frozen=True, slots=True)
+class FailedAttempt:
+    revision: int
+    attempt: int
+    instance: str | None
+    code: str
+    message: str
+    started_at: datetime | None
+    failed_at: datetime
+    task_type: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     at: datetime
-    last_at: datetime  # later, if it happened several times in a row
     revision: int
     event: str  # an `Event`, or `accepted`, `started`, `attempt_failed` or `succeeded`
     summary: str
-    message: str | None  # of a failed attempt
+    message: str | None = None  # of a failed attempt
+    last_at: datetime | None = None  # of an `Event`, which may have happened several times in a row
 
 
 _WORDINGS: dict[str, str] = {
     Event.SCHEDULED: "Put off for {delay} by its run_at",
-    "started": "Started on {row.instance}",
-    "attempt_failed": "Attempt {row.attempt} failed with {row.code}",
-    Event.ADVANCED: "Went on to step {row.step}, {row.task_type}",
+    Event.ADVANCED: "Went on to step {step}, {task_type}",
     Event.ANSWERED: "Its callback came",
     Event.SNOOZED: "Snoozed by its handler",
     Event.HANDED_BACK: "Handed back by its instance, at no cost",
@@ -44,54 +56,49 @@ _OF_A_SPLIT: dict[str, str] = {
 }
 _OF_A_BATCH: dict[str, str] = {Event.SUSPENDED: "Listed its files"}
 
-# `rank` orders what one commit did. An end that has no row in `history` is a success, or the first release's.
-# A job that was put off is `queued_at` its `run_at`, so its first entry tells when it was accepted.
-_TIMELINE = text(f"""
-    with job as (select * from jobs where id = :id),
-        noted as (select * from history where job = :id),
-        failed as (select * from failures where job = :id),
-        beginnings (revision, at) as (
-            select revision, least(queued_at, at) from noted
-            union all select revision, least(queued_at, finished_at) from job
-        ), runs as (
-            select revision, started_at, instance from noted
-            union select revision, started_at, instance from failed
-            union select revision, started_at, instance from job
-        )
-    select * from (
-        select revision, at, 3 as rank, event, times, last_at, step + 1 as step, task_type, queued_at,
-            cast(null as int) as attempt, null as code, null as message, null as instance
-        from noted
-        union all
-        select revision, min(at), 0, 'accepted', 1, null, null, null, null, null, null, null, null
-        from beginnings group by revision
-        union all
-        select revision, started_at, 1, 'started', 1, null, null, null, null, null, null, null, instance
-        from runs where started_at is not null
-        union all
-        select revision, failed_at, 2, 'attempt_failed', 1, null, null, null, null, attempt, code, message, null
-        from failed
-        union all
-        select revision, finished_at, 4, status, 1, null, null, null, null, null, null, null, null from job
-        where finished_at is not null
-            and not exists (select from noted where revision = job.revision and event = status)
-    ) as entries
-    order by revision desc, at desc, rank desc limit {MAX_ENTRIES}
-""")
+_NOTES = text(f"select * from history where job = :id order by revision desc, at desc limit {MAX_ENTRIES}")
 
 
-async def load(database: Database, id: int, request: Request) -> list[Entry]:
-    rows = reversed(await database.run(_TIMELINE, id=id))
-    return [
-        Entry(row.at, row.last_at or row.at, row.revision, row.event, _tell(row, request), row.message) for row in rows
+async def load(database: Database, job: Listed, request: Request, failures: Sequence[FailedAttempt]) -> list[Entry]:
+    notes = await database.run(_NOTES, id=job.id)
+    # The sort keeps this order among the things that one commit did.
+    entries = [
+        *_beginnings(job, notes),
+        *_starts([job, *failures, *notes]),
+        *map(_tell_failure, failures),
+        *(_tell_note(note, request) for note in notes),
     ]
+    # An end that has no note is a success, or the first release's.
+    if job.finished_at and not any((note.revision, note.event) == (job.revision, job.status) for note in notes):
+        entries.append(Entry(job.finished_at, job.revision, job.status, job.status.capitalize()))
+    return sorted(entries, key=lambda entry: (entry.revision, entry.at))[-MAX_ENTRIES:]
 
 
-def _tell(row: Row, request: Request) -> str:
-    if row.event == "accepted":
-        return "Accepted" if row.revision == 1 else f"Revision {row.revision} began"
+def _beginnings(job: Listed, notes: Sequence[Row]) -> Iterator[Entry]:
+    """Each revision's earliest time: one that was put off is `queued_at` its `run_at`, but has a note from before."""
+    times = [(job.revision, job.queued_at), *((note.revision, min(note.queued_at, note.at)) for note in notes)]
+    for revision, at in dict(sorted(times, reverse=True)).items():
+        yield Entry(at, revision, "accepted", "Accepted" if revision == 1 else f"Revision {revision} began")
+
+
+def _starts(records: Sequence[Listed | FailedAttempt | Row]) -> Iterator[Entry]:
+    """Each record names the run that was the latest by then."""
+    for at, revision, instance in {(each.started_at, each.revision, each.instance) for each in records}:
+        if at:
+            yield Entry(at, revision, "started", f"Started on {instance}")
+
+
+def _tell_failure(failure: FailedAttempt) -> Entry:
+    summary = f"Attempt {failure.attempt} failed with {failure.code}"
+    return Entry(failure.failed_at, failure.revision, "attempt_failed", summary, failure.message)
+
+
+def _tell_note(note: Row, request: Request) -> Entry:
     wordings = _WORDINGS
-    if (row.step, row.task_type) == (1, request.steps[0]):  # an earlier revision may have been another kind of job
+    if (note.step, note.task_type) == (0, request.steps[0]):  # an earlier revision may have been another kind of job
         wordings = wordings | (_OF_A_BATCH if request.is_batch else _OF_A_SPLIT if request.only_splits else {})
-    said = wordings.get(row.event, str(row.event).capitalize()).format(row=row, delay=span(row.at, row.queued_at))
-    return f"{said} ({row.times:,} times, over {span(row.at, row.last_at)})" if row.times > 1 else said
+    wording = wordings.get(note.event) or note.event.capitalize()
+    summary = wording.format(step=note.step + 1, task_type=note.task_type, delay=span(note.at, note.queued_at))
+    if note.times > 1:
+        summary += f" ({note.times:,} times, over {span(note.at, note.last_at)})"
+    return Entry(note.at, note.revision, note.event, summary, last_at=note.last_at)
