@@ -184,6 +184,7 @@ SURROUNDINGS = {
     "a list after the date": ("第一条 ^|某某局|2031年1月1日|解读|一、^|二、^", "第一条 一、 二、"),
     "footnotes that have marks": ("1. The Act1 and the Code² apply.|(a) ~|(b) ~|1 ~|2 ~|2. ~", "1. >(a) >(b) 2."),
     "a page number before a clause": ("1.1 ~|2 1.2 Day. ~|1.3 ~", "1.1 1.2 1.3"),
+    "a number inside a line is no head of clauses": ("来源: 一、国家规范|1.1 ^|1.2 ^", "1.1 1.2"),
     "a wrapped citation": (f"1. {PROSE} under 48 C.F.R.\n227.7202 and the like.|2. ~", "1. 2."),
     "a list's last item": (f"1. It covers:|(a) {PROSE} and/or\n(b) the tax.|2. ~", "1. >(a) >(b) 2."),
     "an enumeration that starts a line": (f"1. {PROSE}, in two steps:\n(1) pay, and (2) leave.|2. ~", "1. 2."),
@@ -295,6 +296,11 @@ def test_trees(name, newline):
         ("1.1 ~|1.2 ~|1.2 ~|1.3 ~", "1.1 1.2 1.2 1.3", "1.2 at offset 186 follows 1.2"),
         ("1.1 ~|(a) ~|(a) ~|(b) ~", "1.1 >(a) >(a) >(b)", "(a) at offset 186 follows (a)"),
         ("1. Rent|1.1 ~|1.2 ~|1.1 ~", "1. >1.1 >1.2 >1.1", "1.1 at offset 195 follows 1.2"),
+        (
+            "A. ~|B. ~|NOW THEREFORE|1. Rent|1.1 ~|TERM|2.1 ~|3. End|3.1 ~",
+            "A. B. 1. >1.1 2.1 3. >3.1",
+            "3. at offset 400 follows 1.",
+        ),
         ("1. ~|2. ~|40. ~|3. ~", "1. 2. 3.", "40. at offset 184 fits no sequence"),
     ],
 )

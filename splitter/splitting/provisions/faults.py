@@ -28,13 +28,19 @@ def _out_of_order(found: Sequence[Provision], text: str) -> Iterator[tuple[int, 
         style, label = provision.reading.style, provision.label
         before, latest[style.name] = latest.get(style.name), provision
         is_sibling = before and (before.parent is provision.parent or style.level == ARTICLE)
-        is_repeat = before and before.parent is provision.parent and before.reading == provision.reading
         if style.level == ANNEX or not label.number:  # annexes are often left out of a copy
             continue
-        if provision.is_in_order and not is_repeat:
+        if provision.is_in_order and not (before and _is_out_of_step(provision, before)):
             continue
         fault = f"follows {_number(before.label, text)}" if before and is_sibling else "starts its level"
         yield label.start, f"{_number(label, text)} at offset {label.start} {fault}"
+
+
+def _is_out_of_step(provision: Provision, before: Provision) -> bool:
+    """A repeated 1, or 5. after the orphans 4.1 and 4.2, is cheap for the search but still a fault."""
+    if before.parent is not provision.parent or len(provision.reading.number) > 1:
+        return False
+    return before.reading == provision.reading or provision.reading.number[0] - before.reading.number[0] == 2
 
 
 def _left_out(labels: Sequence[Label], found: Sequence[Provision], text: str) -> Iterator[tuple[int, str]]:

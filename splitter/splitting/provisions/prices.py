@@ -158,10 +158,19 @@ def closing(label: Label, reading: Reading, closed: Levels) -> float:
     if not closed or reading.style.level == ANNEX:
         return 0
     replaced = closed[-1]
+    if _is_named_by_chance(reading, closed):
+        return CUTS_PROVISION
     if label.passage != replaced.label.passage and replaced.reading.style.level >= ARTICLE:
         return 0
     price = EACH_CLOSED * len(closed) + _replacing(label, reading, replaced, len(closed))
     return price + CUTS_LIST if label.is_introduced and reading.style.is_item and not label.title else price
+
+
+def _is_named_by_chance(reading: Reading, closed: Levels) -> bool:
+    """Whether 4.1 would stand under a D. or 4. that already holds 3. and its clauses."""
+    parent = closed[-1].parent
+    is_named = parent and len(reading.number) > 1 and parent.reading.number == reading.number[:-1]
+    return bool(is_named and any(level.reading.style == reading.style for level in closed[:-1]))
 
 
 def _replacing(label: Label, reading: Reading, replaced: Provision, count: int) -> float:

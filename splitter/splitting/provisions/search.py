@@ -209,8 +209,10 @@ def _price_of_level(label: Label, reading: Reading, just_under: Levels) -> float
     if len(reading.number) == 1:
         return NEW_LIST if reading.style.is_item else NEW_LEVEL
     parent = just_under[0] if just_under else None
-    is_proof = parent and parent.label.title and label.worth > 0 and reading.number == (*parent.reading.number, 1)
-    return min(parent.label.worth - CONFIRMED, 0) if parent and is_proof else 0
+    if not (parent and parent.label.title and (parent.label.worth > 0 or parent.label.place is Place.LINE)):
+        return 0
+    is_proof = label.worth > 0 and reading.number == (*parent.reading.number, 1)
+    return min(parent.label.worth - CONFIRMED, 0) if is_proof else 0
 
 
 def _heads_next_clauses(reading: Reading, clause: Reading) -> bool:
