@@ -13,7 +13,7 @@ from splitter.cli.servers import find_database
 from splitter.jobs.messages import JobId, Name
 from splitter.store.database import Database, DatabaseUnavailableError
 
-_UNDEFINED_TABLE = "42P01"
+_UNDEFINED = "42P01", "42703"  # the SQLSTATEs for a table and a column
 
 T = TypeVar("T")
 
@@ -49,8 +49,10 @@ def with_database(work: Callable[[Database], Awaitable[T]]) -> T:
     except DatabaseUnavailableError as error:
         raise CommandError(f"the database is unavailable: {error}") from None
     except DBAPIError as error:
-        if getattr(error.orig, "sqlstate", None) == _UNDEFINED_TABLE:
-            raise CommandError("the database has no tables of Splitter's: `splitter serve` makes them") from None
+        if getattr(error.orig, "sqlstate", None) in _UNDEFINED:
+            raise CommandError(
+                "the database has no tables of this release's: `splitter serve` makes or migrates them"
+            ) from None
         raise CommandError(f"the database refused: {error.orig}".partition("\n")[0]) from None
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import asyncpg
 import pytest
 
 DUMPS = sorted(Path(__file__).with_name("releases").glob("*.sql"))
@@ -43,3 +44,11 @@ def test_the_jobs_of_an_earlier_release_are_finished(site, dump):
     assert {job: crm.texts(job) for job in expected} == expected
     assert (crm.result("wait")["metadata"], crm.parts["wait"][0].properties.correlation_id) == ({"n": "二"}, "7")
     assert [crm.result(job)["revision"] for job in ("succeeded", "failed")] == [1, 2]
+
+
+async def test_before_the_migration_jobs_are_listed_and_other_commands_say_what_to_do(database_url, command):
+    connection = await asyncpg.connect(database_url)
+    await connection.execute(DUMPS[0].read_text())
+    await connection.close()
+    assert [job["job_id"] for job in (await command("jobs", "list", "--json", "--status", "failed")).json] == ["failed"]
+    assert "`splitter serve` makes or migrates" in (await command("jobs", "show", "crm", "failed")).refusal

@@ -45,7 +45,7 @@ class Filter:
 
 _COMPUTED = {
     "due_at": "nullif(due_at, 'infinity')",
-    "batch": "(select job_id from jobs as whole where whole.id = jobs.batch)",
+    "batch": "(select job_id from (select id, job_id from jobs) as whole where whole.id = batch)",
 }
 LISTED_COLUMNS = ", ".join(_COMPUTED.get(field.name, field.name) for field in fields(Listed))
 
@@ -57,6 +57,13 @@ _CONDITIONS = {
     "batch": "batch = any(array(select id from batches join jobs on id = job where job_id = :batch))",
     "before": "id < :before",
 }
+
+# A name that `jobs` lacks is looked for in the outer query. So this also lists a database that is not yet migrated.
+_LIST = f"""
+    select listed.* from (select 0 as step, cast(null as bigint) as batch) as defaults cross join lateral (
+        select {LISTED_COLUMNS} from jobs where {{}} order by id desc limit :limit
+    ) as listed
+"""
 
 FEW = 1000
 
@@ -85,8 +92,8 @@ async def list_jobs(database: Database, wanted: Filter, limit: int) -> list[List
     if wanted.job_id and len(found := await database.run(_WITH_PREFIX, job_id=wanted.job_id, last=_LAST)) < FEW:
         conditions.append("id = any(:ids)")
         values["ids"] = [row.id for row in found]
-    query = f"select {LISTED_COLUMNS} from jobs where {' and '.join(conditions)} order by id desc limit :limit"
-    return [Listed(*row) for row in await database.run(text(query), **values, limit=limit)]
+    query = text(_LIST.format(" and ".join(conditions)))
+    return [Listed(*row) for row in await database.run(query, **values, limit=limit)]
 
 
 def has_status(status: Status) -> str:
