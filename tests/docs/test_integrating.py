@@ -2,8 +2,10 @@
 
 import json
 import re
+import runpy
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,8 @@ from splitter.jobs.progress import Stage
 from tests.readers.pdf import making
 
 DOCS = Path(__file__).parents[2] / "docs"
-INTEGRATING, OTHER_LANGUAGES = ((DOCS / name).read_text() for name in ("integrating.md", "other-languages.md"))
+INTEGRATING = (DOCS / "integrating.md").read_text()
+EXAMPLES = DOCS / "examples"
 
 
 def blocks(page, language):
@@ -35,21 +38,17 @@ def table(heading):
     return {name: second.strip() for _, first, second, *_ in cells for name in re.findall(r"`(\w+)`", first)}
 
 
-def test_the_programs_print_what_the_pages_say(site):
-    def here(word):
-        return program(word).replace('"crm"', f'"crm", namespace="{site.namespace}"')
-
+def test_the_programs_print_what_the_page_says(site):
     site.start()
-    example = DOCS / "examples/plain_amqp.py"
-    assert blocks(OTHER_LANGUAGES, "python") == [example.read_text()]
-    assert [site.python(example).stdout] == blocks(OTHER_LANGUAGES, "text")
-    # This one is a resubmit of that job.
-    assert [site.python("-c", here("client.wait")).stdout] == blocks(INTEGRATING, "text")
+    assert [site.python(EXAMPLES / "plain_amqp.py").stdout] == blocks(INTEGRATING, "text")
+    first = program("client.wait").replace('"crm"', f'"crm", namespace="{site.namespace}"')  # a resubmit of that job
+    assert [site.python("-c", first).stdout] == blocks(INTEGRATING, "text")
 
-    *files, last = site.python("-c", here("batch_results")).stdout.splitlines()
+    batch = first.partition("    client.submit")[0] + textwrap.indent(program("batch_results"), "    ")
+    *files, last = site.python("-c", batch).stdout.splitlines()
     assert (sorted(files), last) == (["may/a.md succeeded", "may/b.md failed"], "may succeeded")
 
-    command = [sys.executable, "-c", here("AsyncClient")]
+    command = [sys.executable, EXAMPLES / "consumer.py"]
     with subprocess.Popen(command, env=site.environment, stdout=subprocess.PIPE, text=True) as consumer:
         try:
             assert next(line for line in consumer.stdout if line.startswith("stored")) == "stored note-2 1\n"
@@ -72,17 +71,16 @@ def test_langchain_stores_every_chunk(result):
     from langchain_core.embeddings import DeterministicFakeEmbedding
     from langchain_core.vectorstores import InMemoryVectorStore
 
-    exec(program("langchain"), names := {"result": result, "name": "a.md"})
+    documents = runpy.run_path(EXAMPLES / "to_langchain.py")["to_documents"](result, "a.md")
     store = InMemoryVectorStore(DeterministicFakeEmbedding(size=4))
-    stored = store.get_by_ids(store.add_documents(names["documents"]))
+    stored = store.get_by_ids(store.add_documents(documents))
     assert [each.page_content for each in stored] == [chunk.context + chunk.text for chunk in result.chunks]
     assert len(store.store) == len(result.chunks) and stored[-1].metadata["headings"] == "A"
     assert json.loads(stored[-1].metadata["locations"])[-1]["lines"][1] == 13
 
 
 def test_llamaindex_embeds_exactly_the_chunks(result):
-    exec(program("llama_index"), names := {"result": result, "name": "a.md"})
-    nodes = names["nodes"]
+    nodes = runpy.run_path(EXAMPLES / "to_llamaindex.py")["to_nodes"](result, "a.md")
     assert [node.get_content("embed") for node in nodes] == [chunk.context + chunk.text for chunk in result.chunks]
     assert len({node.node_id for node in nodes}) == len(nodes) and {node.ref_doc_id for node in nodes} == {"a.md"}
     assert json.loads(nodes[-1].metadata["locations"])[-1]["lines"][1] == 13
@@ -91,7 +89,7 @@ def test_llamaindex_embeds_exactly_the_chunks(result):
 def test_a_hit_is_highlighted_on_its_page(tmp_path):
     pages = [making.text("Hens lay.", y=100), making.text("Pigs dig.", y=100) + making.text("Cows low.", y=500)]
     (tmp_path / "a.pdf").write_bytes(making.pdf(*pages))
-    subprocess.run([sys.executable, DOCS / "examples/highlight.py", "a.pdf", "Cows"], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, EXAMPLES / "highlight.py", "a.pdf", "Cows"], cwd=tmp_path, check=True)
     [drawn] = tmp_path.glob("*.png")
     with Image.open(drawn) as picture:
         red, _, blue = picture.split()
@@ -109,7 +107,7 @@ def test_the_tables_are_complete():
     assert table(r"Field \| Meaning").keys() == events.ResultPart.model_fields.keys()
     assert table("In a chunk").keys() == events.Chunk.model_fields.keys()
     assert table("In `source`").keys() == messages.Source.model_fields.keys()
-    assert table("Stage").keys() == set(Stage)
+    assert set(re.findall(r"`(\w+)`", re.search(r"The stages are ([^.]*)", INTEGRATING)[1])) == set(Stage)
     assert table(r"Code \| Default retries") == {
         code: str(OUTAGE_RETRIES if code in OUTAGES else RETRIES) for code in PASSING_CODES
     }
@@ -128,4 +126,5 @@ def test_the_jobs_defaults_are_the_real_ones():
 def test_every_error_code_is_explained():
     sources = "".join(path.read_text() for path in Path(splitter.__file__).parent.rglob("*.py"))
     codes = set(re.findall(r'(?:SplitError|UnavailableError|Failure)\(\s*"(\w+)",', sources))
-    assert len(codes) > 15 and codes <= set(re.findall(r"^\| `(\w+)` \|", INTEGRATING, re.MULTILINE))
+    first_cells = "".join(re.findall(r"^\|(.*?)\|", INTEGRATING.partition("## Error codes")[2], re.MULTILINE))
+    assert len(codes) > 15 and codes <= set(re.findall(r"\w+", first_cells))
