@@ -1,5 +1,6 @@
 """What each release stored opens in this one, and its jobs are finished."""
 
+import re
 from pathlib import Path
 
 import asyncpg
@@ -8,18 +9,22 @@ import pytest
 DUMPS = sorted(Path(__file__).with_name("releases").glob("*.sql"))
 
 
-def test_there_is_a_dump_to_upgrade():
-    assert "1.0.0.sql" in [dump.name for dump in DUMPS]
+def test_there_are_dumps_to_upgrade():
+    assert {"1.0.0", "1.1.0"} <= {dump.stem for dump in DUMPS}
+
+
+def restore(site, dump):
+    """Whenever this runs, leases and retries are due, and callbacks are not yet overdue."""
+    site.script(dump.read_text())
+    site.sql("update jobs set due_at = now() + interval '1 h' * (status = 'suspended')::int where isfinite(due_at)")
+    capacity = dict.fromkeys(["split", "quick", "one", "two"], 1)
+    site.start(capacity=capacity, converter_url=site.web.converter_url, lease_s=2, retention_days=36500)
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
-def test_the_jobs_of_an_earlier_release_are_finished(site, dump):
-    site.script(dump.read_text())
-    # Whenever this runs, the lease and the retry are due, and the callback is not yet overdue.
-    site.sql("update jobs set due_at = now() + interval '1 h' * (status = 'suspended')::int where due_at is not null")
-    [(token,)] = site.sql("select replace(secret::text, '-', '') || to_hex(id) from jobs where status = 'suspended'")
-    site.configure(capacity={"split": 1, "quick": 1}, converter_url=site.web.converter_url)
-    site.start(lease_s=2, retention_days=36500)
+def test_the_jobs_of_an_earlier_release_are_finished(site, puppets, dump):
+    restore(site, dump)
+    [(token,)] = site.sql("select replace(secret::text, '-', '') || to_hex(id) from jobs where job_id = 'suspended'")
     crm, deaf = site.business(), site.business("deaf")
 
     crm.publish("callback", {"token": token, "pages": ["Scanned."]})
@@ -44,6 +49,25 @@ def test_the_jobs_of_an_earlier_release_are_finished(site, dump):
     assert {job: crm.texts(job) for job in expected} == expected
     assert (crm.result("wait")["metadata"], crm.parts["wait"][0].properties.correlation_id) == ({"n": "二"}, "7")
     assert [crm.result(job)["revision"] for job in ("succeeded", "failed")] == [1, 2]
+
+
+@pytest.mark.parametrize("dump", DUMPS[1:], ids=lambda dump: dump.stem)
+def test_its_steps_and_batches_go_on_where_they_were(site, puppets, dump):
+    restore(site, dump)
+    crm = site.business()
+    crm.publish("callback", {"token": re.match(r"-- Token: (\S+)", dump.read_text())[1], "verdict": "yes"})
+    [resumed] = puppets.runs("asking")
+    assert (resumed["state"], resumed["answer"]) == ("kept", {"verdict": "yes"})
+
+    result = crm.result("step 3")
+    assert puppets.runs("step 3", "two")[0]["output"] == "first"
+    assert [(chunk["extra"], chunk["locations"][0]["lines"]) for chunk in result["chunks"]] == [
+        ({"marked": True}, [line, line]) for line in (1, 2)
+    ]
+    assert ([node["number"] for node in result["outline"]], result["removed"]) == (["第一条", "第二条"], ["0" * 32])
+
+    assert [failure["job_id"] for failure in crm.result("batch")["output"]["failures"]] == ["batch/b"]
+    assert (crm.texts("batch/a"), crm.texts("later")) == (["First."], ["In time."])
 
 
 async def test_before_the_migration_jobs_are_listed_and_other_commands_say_what_to_do(database_url, command):

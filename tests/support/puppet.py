@@ -15,6 +15,7 @@ hoard = []
 
 def puppet(step):
     notes = Path(os.environ["PUPPET_FOLDER"], f"{step.job_id}.{step.task_type}")
+    notes.parent.mkdir(exist_ok=True)  # the id of a batch's job has a slash
     runs = notes.read_text().count("\n") if notes.exists() else 0
     script = step.input or [{}]
     do = script[min(runs, len(script) - 1)]
