@@ -7,8 +7,10 @@ from splitter.document.cleaning import clean
 from splitter.document.errors import SplitError
 from splitter.readers.file import File
 
-# What servers mean by these labels, as browsers read them.
+# Labels that Python does not know, and what servers and mails mean by some that it does, as browsers read them.
+_ALIASES = {"windows-874": "cp874", "windows-31j": "cp932", "iso-8859-8-i": "iso8859-8", "gb_2312-80": "gbk"}
 _MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "shift_jis": "cp932", "euc_kr": "cp949"}
+_MEANT |= {"iso8859-9": "cp1254", "iso8859-11": "cp874", "tis-620": "cp874"}
 _SERVER_DEFAULTS = ("iso8859-1", "ascii")  # sent whatever the file is, so only a hint
 _HINT_WEIGHT = 0.11  # chardet is no surer than this of a few Western words, and surer of a few in another script
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -24,7 +26,7 @@ def decode(file: File) -> tuple[str, str]:
         return clean(file.data.decode(encoding, "surrogatepass")), codecs.lookup(encoding).name
     except UnicodeError as error:
         if given:
-            problem = f"the file is not valid {encoding}{'' if file.encoding else ', as its server said'} ({error})"
+            problem = f"the file is not valid {encoding}{'' if file.encoding else ', as it is labelled'} ({error})"
             raise SplitError("unreadable", f"{problem}: give its real `encoding`, or save it again as UTF-8") from None
         message = "the file is binary data in no format that Splitter reads: export it as a document or as text"
         raise SplitError("unsupported_format", f"{message} (if it is text, give its `encoding`)") from None
@@ -38,8 +40,9 @@ def _label(file: File) -> str | None:
         return None
     header = Message()
     header["Content-Type"] = file.content_type
+    charset = header.get_content_charset("").removeprefix("x-")
     try:
-        name = codecs.lookup(header.get_content_charset("")).name
+        name = codecs.lookup(_ALIASES.get(charset, charset)).name
     except (LookupError, ValueError):
         return None
     return _MEANT.get(name, name)

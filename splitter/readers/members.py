@@ -24,11 +24,11 @@ class Member(NamedTuple):
     size: int = 0
 
 
-def stored(name: str, data: bytes, content_type: str | None = None) -> Member:
+def stored(name: str, data: bytes, content_type: str | None = None, format: str | None = None) -> Member:
     """An attachment, whose encoding is its own."""
 
     def read(file: File) -> Document:
-        return readers.read(replace(file, data=data, content_type=content_type, encoding=None))
+        return readers.read(replace(file, data=data, format=format, content_type=content_type, encoding=None))
 
     return Member(name, read, len(data))
 

@@ -53,6 +53,12 @@ def test_text_that_opens_like_a_binary_format_or_has_control_characters_is_read(
     [
         ("100 元", "gbk", "GBK"),
         ("朱镕基 €", "gb18030", '"gb2312"'),
+        ("สวัสดี…", "cp874", "windows-874"),
+        ("สวัสดี…", "cp874", "TIS-620"),
+        ("שלום עולם", "iso8859-8", "ISO-8859-8-I"),
+        ("会議①", "cp932", "x-sjis"),
+        ("会議①", "cp932", "Windows-31J"),
+        ("Şirket’in", "cp1254", "iso-8859-9"),
         ("合同生效。", "utf-8-sig", "gbk"),
         ("合同生效。", "utf-8", "binary"),
         ("Straße 5, Zürich", "latin-1", "iso-8859-1"),
@@ -70,5 +76,5 @@ def test_a_servers_charset_is_believed_and_its_default_is_a_hint(text, encoding,
 
 def test_a_wrong_charset_is_named_and_a_given_encoding_overrides_it():
     labels = {"content_type": "text/plain; charset=utf-8"}
-    assert "as its server said" in refusal(CHINESE.encode("gbk"), **labels).message
+    assert "as it is labelled" in refusal(CHINESE.encode("gbk"), **labels).message
     assert document(CHINESE.encode("gbk"), encoding="gbk", **labels).text == CHINESE

@@ -2,6 +2,7 @@
 
 import struct
 from base64 import b64encode
+from binascii import b2a_uu
 from email.message import EmailMessage
 
 import pytest
@@ -25,6 +26,11 @@ def mail(subject="Farm", body="Hens lay.", **attachments):
 
 def word(data, charset="gb2312"):
     return b"=?%b?B?%b?=" % (charset.encode(), b64encode(data))
+
+
+def multipart(kind, *parts):
+    inside = b"".join(b"--b\nContent-Type: %b\n" % part for part in parts)
+    return HEAD + b"Content-Type: multipart/%b; boundary=b\n\n%b--b--" % (kind, inside)
 
 
 def test_a_mail_is_its_subject_headers_body_and_attachments():
@@ -84,6 +90,35 @@ def test_a_header_that_wraps_without_an_indent_does_not_end_the_headers():
     assert blocks(data) == ["Hens and cows", "From: ann@example.com", "Sheep"]
 
 
+@pytest.mark.parametrize("label", [b" Base64 ", b"\n base64", b" base64;", b' "base64"'])
+def test_a_transfer_encoding_is_known_however_it_is_written(label):
+    assert blocks(HEAD + b"Content-Transfer-Encoding:%b\n\nU2hlZXA=" % label)[-1] == "Sheep"
+
+
+def test_the_body_stands_once_however_many_forms_it_has():
+    forms = [b"text/%b\n\nHens lay." % kind for kind in (b"plain", b"enriched", b"x-amp-html", b"watch-html")]
+    data = multipart(b"alternative", *forms, b"text/calendar\n\nDTSTART:20260302")
+    assert blocks(data)[2:] == ["Hens lay.", "attachment 1", "DTSTART:20260302"]
+
+
+@pytest.mark.parametrize("name", ["Re: plan.pdf", "Re: notes.md"])
+def test_an_attached_mail_is_a_mail_whatever_its_name(name):
+    inner = b'message/rfc822; name="%b"\n\nContent-Transfer-Encoding: base64\n\nU2hlZXA=' % name.encode()
+    assert blocks(multipart(b"mixed", inner))[2:] == [name, "Sheep"]
+
+
+def test_a_returned_mail_keeps_its_report():
+    report = b"message/delivery-status\n\nAction: failed"
+    headers = b"text/rfc822-headers\n\n" + HEAD + b"Content-Type: multipart/mixed; boundary=c"
+    found = document(multipart(b"report", report, headers))
+    assert "Action: failed" in found.text and "boundary=c" in found.text and not found.warnings
+
+
+def test_a_uuencoded_file_is_an_attachment():
+    data = HEAD + b"\nHens lay.\n\nbegin 644 note.txt\n" + b2a_uu(b"Cows low.") + b"`\nend\n"
+    assert blocks(data)[2:] == ["Hens lay.", "note.txt", "Cows low."]
+
+
 def test_flowed_lines_are_joined():
     data = HEAD + b"Content-Type: text/plain; format=flowed\n\nHens \nlay.\n-- \nAnn"
     assert blocks(data)[-1] == "Hens lay.\n-- \nAnn"
@@ -97,11 +132,20 @@ def test_a_picture_in_the_body_gives_a_warning_unless_it_is_an_icon():
         assert (found.format, [warning["code"] for warning in found.warnings]) == ("eml", codes)
 
 
-def test_a_cut_off_mail_gets_a_warning_and_an_encrypted_one_is_refused():
+def test_a_cut_off_mail_gets_a_warning():
     assert "cut off" in document(bytes(mail(note=b"Cows low. " * 30))[:-120]).warnings[0]["message"]
-    assert (
-        refusal(HEAD + b"Content-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nMIAG").code == "encrypted"
-    )
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        b"Content-Type: application/pkcs7-mime; smime-type=enveloped-data\n\nMIAG",
+        b"Content-Type: application/x-pkcs7-mime\nContent-Transfer-Encoding: base64\n\nMIAGCSqGSIb3DQEHA6CA",
+        b"\n-----BEGIN PGP MESSAGE-----\n\nhQEM\n-----END PGP MESSAGE-----",
+    ],
+)
+def test_an_encrypted_mail_is_refused(rest):
+    assert refusal(HEAD + rest).code == "encrypted"
 
 
 @pytest.mark.parametrize(
@@ -116,6 +160,11 @@ def test_a_cut_off_mail_gets_a_warning_and_an_encrypted_one_is_refused():
 )
 def test_a_mail_is_known_by_headers_that_nobody_types(data, labels, format):
     assert document(data, **labels).format == format
+
+
+def test_a_mail_with_no_sender_starts_anew_in_a_mailbox():
+    data = SEPARATOR + b"Subject: Hens\n\nlay\n" + SEPARATOR.replace(b"ann@example.com", b"") + b"Subject: Cows\n\nlow"
+    assert outline(document(data, "a.mbox")) == [(1, "Hens"), (1, "Cows")]
 
 
 def test_a_mail_may_be_a_string():

@@ -1,5 +1,6 @@
 """Mail as it is sent, in MIME."""
 
+import binascii
 import codecs
 import email
 import re
@@ -28,10 +29,18 @@ _ENCODED_WORDS = re.compile(r"(=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\
 _SOFT_BREAK = re.compile(r"(?<!^--) \n(?!\n|>|\Z)", re.MULTILINE)
 _UP_TO_CONTENT_HEADER = re.compile(rb"(?:[^\r\n].*\n){1,2000}(?=content-[\w-]+:)", re.IGNORECASE)
 _UNFOLDED = re.compile(rb"^(?![ \t]|From |[!-9;-~]+:|\Z)", re.MULTILINE)
+_UUENCODED = re.compile(r"^begin [0-7]{3,4} (.+)\n((?:[ -`]{0,62}\n)+)end$\n?", re.MULTILINE)
+_ENVELOPED = bytes.fromhex("2a864886f70d010703")  # what S/MIME calls content that is encrypted
+# The formats of attachments whose names, which are often subjects, say nothing of them.
+_FORMATS = {"message/rfc822": "eml", "message/global": "eml", "text/rfc822-headers": "text"}
 _CUT_OFF = (errors.CloseBoundaryNotFoundDefect, errors.InvalidBase64LengthDefect)
 
 
 class _Part(Message):
+    def get_content_type(self) -> str:
+        """The parser would take the report in a returned mail for headers, with no text."""
+        return "text/plain" if (kind := super().get_content_type()) == "message/delivery-status" else kind
+
     def get_content_maintype(self) -> str:
         """The parser then leaves an attached mail as bytes, which are read like any other attachment."""
         return "application" if (main := super().get_content_maintype()) == "message" else main
@@ -41,6 +50,8 @@ class _RawHeaders(Compat32):
     """The newer policy is several times slower, and replaces the GBK characters in a header labelled gb2312."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
+        if name.lower() == "content-transfer-encoding":  # with so much as a space, the part would not be decoded
+            return value.partition(";")[0].strip(' \t\r\n"').lower()
         return value
 
 
@@ -69,6 +80,10 @@ def parse(data: bytes, encoding: str | None = None) -> layout.Mail:
     return mail
 
 
+def is_encrypted(smime: bytes) -> bool:
+    return _ENVELOPED in smime[:32]
+
+
 def _folded(data: bytes) -> bytes:
     """Indent the lines that a header wraps onto. The parser would take one for the body, and give that in base64."""
     head = _UP_TO_CONTENT_HEADER.match(data)
@@ -89,10 +104,12 @@ class _Reader:
     def _walk(self, part: Message, is_related: bool = False) -> Iterator[Document]:
         """The bodies in a part. What else it holds is added to the mail."""
         kind = part.get_content_type()
-        if kind == "multipart/encrypted" or part.get_param("smime-type") == "enveloped-data":
+        if _is_sealed(part):
             raise encrypted()
         if part.is_multipart():
             children = [child for child in part.get_payload() if isinstance(child, Message)]
+            if kind == "multipart/alternative":
+                children = [child for child in children if not _is_rare_body(child)] or children
             bodies = [[*self._walk(child, kind == "multipart/related")] for child in children]
             if kind == "multipart/alternative":  # the last is the richest
                 bodies = [body for body in bodies if any(each.text.strip() for each in body)][-1:]
@@ -105,13 +122,28 @@ class _Reader:
             self._attach(part, is_related)
 
     def _body(self, part: Message) -> Document:
-        is_encoded = part.get("Content-Transfer-Encoding", "").strip().lower() in ("base64", "quoted-printable")
+        is_encoded = part.get("Content-Transfer-Encoding", "") in ("base64", "quoted-printable")
         label = part.get_content_charset()
         charset = (label or self._encoding) if is_encoded else (self._encoding or label)
         body = text.body(_content(part), charset, is_html=part.get_content_subtype() == "html")
-        if part.get_content_subtype() == "plain" and str(part.get_param("format")).lower() == "flowed":
+        if part.get_content_subtype() == "html":
+            return body
+        if body.text.startswith("-----BEGIN PGP MESSAGE-----"):
+            raise encrypted()
+        body.text = _UUENCODED.sub(self._detach, body.text)
+        if str(part.get_param("format")).lower() == "flowed":
             body.text = _SOFT_BREAK.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", body.text)
         return body
+
+    def _detach(self, uuencoded: re.Match[str]) -> str:
+        """Programs that know no MIME put their attachments into the body."""
+        name, lines = uuencoded.groups()
+        try:
+            data = b"".join(map(binascii.a2b_uu, filter(None, lines.split("\n"))))
+        except binascii.Error:
+            return uuencoded[0]
+        self.mail.attachments.append(stored(name, data))
+        return ""
 
     def _attach(self, part: Message, is_related: bool) -> None:
         name = self._name(part) or f"attachment {len(self.mail.attachments) + 1}"
@@ -119,9 +151,8 @@ class _Reader:
         if is_shown and part.get_content_maintype() == "image":
             self.mail.pictures.append(_content(part))
         else:
-            self.mail.attachments.append(
-                stored(name, _content(part), part.get("Content-Type", part.get_content_type()))
-            )
+            kind = part.get_content_type()
+            self.mail.attachments.append(stored(name, _content(part), part.get("Content-Type"), _FORMATS.get(kind)))
 
     def _name(self, part: Message) -> str:
         name = part.get_param("filename", header="Content-Disposition") or part.get_param("name") or ""
@@ -146,6 +177,18 @@ class _Reader:
             return text.header(data, self._charset) if b"\x1b" in data else data.decode()
         except UnicodeError:
             return text.header(data, self._charset)
+
+
+def _is_sealed(part: Message) -> bool:
+    kind = part.get_content_type()
+    if kind.endswith("pkcs7-mime"):
+        return part.get_param("smime-type") == "enveloped-data" or is_encrypted(_content(part))
+    return kind == "multipart/encrypted"
+
+
+def _is_rare_body(part: Message) -> bool:
+    """The body once more, as enriched text or for a watch. An invitation is not: it alone may have the time."""
+    return part.get_content_maintype() == "text" and part.get_content_type() not in (*_BODIES, "text/calendar")
 
 
 def _content(part: Message) -> bytes:

@@ -12,7 +12,7 @@ from splitter.readers.mail import eml
 from splitter.readers.members import Bundle, Member
 
 # Not every program escapes a `From ` in a body, so the time and a header must be there too.
-_SEPARATOR = re.compile(rb"^From (?:\S+ .*\d\d:\d\d.*|-? *\r?)\n(?=[\w.-]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^From (?:\S* .*\d\d:\d\d.*|-? *\r?)\n(?=[\w.-]+:)", re.MULTILINE)
 _ESCAPE = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 
 

@@ -33,7 +33,6 @@ _SHOWN_IN_BODY = 4  # one of an attachment's flags
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}  # a kind, and the property that lists names
 _PROPERTIES = "__properties_version1.0"  # the stream of the short ones
 _TOP_HEADER, _ATTACHED_HEADER, _ITEM_HEADER = 32, 24, 8  # bytes that it opens with
-_ENVELOPED = bytes.fromhex("2a864886f70d010703")  # what S/MIME calls content that is encrypted
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 _CHARSETS = {20127: "ascii", 20866: "koi8-r", 20936: "gbk", 28591: "latin-1", 51932: "euc-jp", 51949: "euc-kr"}
 _CHARSETS |= {50220: "iso-2022-jp", 54936: "gb18030", 65001: "utf-8", 28592: "iso-8859-2", 28605: "iso-8859-15"}
@@ -145,7 +144,7 @@ def _attach(mail: layout.Mail, item: _Item, name: str) -> None:
     elif item.string(_MEDIA_TYPE) == "multipart/signed":  # the whole of a signed mail, as it was sent
         signed = eml.parse(item.binary(_DATA))
         mail.body, mail.attachments, mail.pictures = signed.body, signed.attachments, signed.pictures
-    elif name.endswith(".rpmsg") or (name == "smime.p7m" and _ENVELOPED in item.binary(_DATA)[:32]):
+    elif name.endswith(".rpmsg") or (name == "smime.p7m" and eml.is_encrypted(item.binary(_DATA))):
         raise encrypted()
     else:
         mail.attachments.append(stored(name, item.binary(_DATA), item.string(_MEDIA_TYPE) or None))
