@@ -10,6 +10,8 @@ from splitter.readers.formats import FORMATS
 from splitter.readers.text.languages import LANGUAGES
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
+_WORD_XML = re.compile(rb"<(?:w:wordDocument|pkg:package)\s")
+_WORD_XML_HEAD = 1024
 _WRITTEN = ("html", "eml", "mbox")  # formats of text that have a signature
 
 
@@ -26,7 +28,7 @@ def detect(file: File) -> str:
         return "html" if _MARKUP.match(file.data) else "csv"
     if _is_binary(name):
         if name in formats.REPLACEABLE and not file.format and _is_text(file):
-            return "text"  # programs save text as `.doc`, `.rtf` or `.msg`, and Word opens it
+            return _in_disguise(file.data)
         message = f"the file is labelled {name} but does not start as one: it is damaged, or its name is wrong"
         raise SplitError("unreadable", f"{message}. Save or upload it again, or give its real `format`")
     return name or "text"
@@ -60,6 +62,13 @@ def _outranks(name: str | None, found: str, format: str | None) -> bool:
     if name is None or _is_binary(name):
         return False
     return bool(format) or name in ("code", "markdown") or formats.is_plugin(name)
+
+
+def _in_disguise(data: bytes) -> str:
+    """Programs save text, HTML and XML as `.doc`, `.rtf` or `.msg`, and Word opens them."""
+    if _WORD_XML.search(data, 0, _WORD_XML_HEAD):
+        return "wordml"
+    return "html" if _MARKUP.match(data) else "text"
 
 
 def _is_text(file: File) -> bool:

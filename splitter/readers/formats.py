@@ -55,6 +55,7 @@ REPLACEABLE = {"doc", "rtf", "odt", "ppt", "odp", "xlsb", "ofd", "eml", "mbox", 
 # Kinds of file that are recognised only to be refused, unless a plug-in reads them.
 REFUSED = {
     "spreadsheetml": "an Excel 2003 XML spreadsheet: save it as XLSX",
+    "wordml": "a Word XML document: open it in Word, and save it as DOCX",
     "ole": "in a legacy Office format: save it as DOCX, XLSX, PPTX or PDF",
     "package": "a document of a kind that Splitter does not read, such as a drawing: save it as PDF",
     "archive": "an archive of another kind than ZIP: unpack it, and send its documents singly or as a ZIP",

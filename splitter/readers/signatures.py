@@ -16,7 +16,7 @@ _SIGNATURES = {
     rb"|\0\0\0.ftyp(?:hei[cx]|mif1|avif)|\0\0\0\x0cjP  ",
     "archive": rb"\x1f\x8b\x08|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|BZh\d1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd"
     rb"|.{257}ustar[\0 ][0 ]",
-    "rtf": rb"\{\\rtf1",
+    "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
     "mhtml": rb"(?i:(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?content-type: *multipart/related)",
     "spreadsheetml": rb"(?:\xef\xbb\xbf)?\s*<\?xml.*<Workbook[^>]+urn:schemas-microsoft-com:office:spreadsheet",
 }

@@ -101,6 +101,18 @@ def test_it_dies_with_the_process_that_started_it(tmp_path):
     until(lambda: has_ended(child), what="LibreOffice to end")
 
 
+@needs_it
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf{\\rtf1", b"\r\n{\\rtf1", b"{\\rtf"])
+def test_rtf_is_known_however_it_starts(start):
+    assert blocks(start + b" Hens}", "a.rtf") == ["Hens"]
+
+
+def test_markup_that_is_named_doc_is_not_given_as_text():
+    assert blocks(b"<p>Hens</p>", "a.doc") == ["Hens"]
+    error = refusal(b'<?xml version="1.0"?><w:wordDocument xmlns:w="w"/>', "a.doc")
+    assert error.code == "unsupported_format" and "DOCX" in error.message
+
+
 def test_without_it_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     error = refusal(rb"{\rtf1 Hens}")

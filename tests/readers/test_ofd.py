@@ -174,6 +174,7 @@ LOOP = '<Group ID="7"><Content><CompositeObject ResourceID="7"/></Content></Grou
     ("data", "code"),
     [
         (ofd(text(BODY))[:-40], "unreadable"),
+        (ofd(), "unreadable"),
         (without("Doc/Pages/1.xml"), "unreadable"),
         (without("Doc/Form.xml"), "unreadable"),
         (ofd(text(BODY, x="nan")), "unreadable"),
@@ -182,7 +183,7 @@ LOOP = '<Group ID="7"><Content><CompositeObject ResourceID="7"/></Content></Grou
         (zipped({"Encryptions.xml": "<Encryptions/>", "ofd.dat": "?"}), "encrypted"),
         (ofd('<CompositeObject ResourceID="7"/>', resources=LOOP), "too_large"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals(data, code):
     assert refusal(data, "a.ofd").code == code

@@ -22,6 +22,8 @@ def prepared(file: File, format: str) -> bytes:
     with naming_damage():
         if format in ("odt", "odp"):
             return _without_links(Archive(file))
+        if format == "rtf":  # after a byte-order mark or a blank line, it would be taken for plain text
+            return file.data[file.data.index(b"{") :]
         if format == "xlsb":
             Archive(file)  # which checks its size
         elif format in ("doc", "ppt"):

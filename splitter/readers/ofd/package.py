@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from splitter.document import limits
 from splitter.document.model import Notice
-from splitter.readers.archive import Archive, encrypted
+from splitter.readers.archive import Archive, damaged, encrypted
 from splitter.readers.file import File
 from splitter.readers.pdf.catalog import attachments_left_out
 from splitter.readers.pdf.characters import letters
@@ -42,6 +42,8 @@ class Package:
         entry = self.part("OFD.xml")
         self._bodies = [Body(self, self.linked(entry, root.text)) for root in entry.root.findall("DocBody/DocRoot")]
         self.leaves = [leaf for body in self._bodies for leaf in body.leaves()]
+        if not self.leaves:
+            raise damaged("it has no pages")
         if len(self.leaves) > MAX_PAGES:
             raise limits.too_large(f"the file has {len(self.leaves):,} pages", MAX_PAGES)
 
