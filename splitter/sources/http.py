@@ -1,6 +1,7 @@
 """Sources on web servers."""
 
 import gzip
+import io
 import re
 import string
 import zlib
@@ -30,7 +31,7 @@ WHOLE_FILE = {200, 203, 204}  # 202 and 206 succeed too, but bring a notice or a
 PROGRAM_SUFFIXES = {".php", ".asp", ".aspx", ".ashx", ".jsp", ".do", ".action", ".cgi"}
 
 ERROR_BYTES = 1024
-_STORE_ERROR = re.compile(rb"<Code>([A-Za-z0-9.]{1,64})</Code>")  # the rest of that reply may quote the signature
+_STORE_ERROR = re.compile(r"<Code>([A-Za-z0-9.]{1,64})</Code>")  # the rest of that reply may quote the signature
 
 
 def fetch(source: Address, allowed: AllowList, meter: Meter, headers: Mapping[str, str]) -> Download:
@@ -60,26 +61,34 @@ def get(address: Address, headers: Mapping[str, str], source: Address) -> Iterat
 def read_body(response: BaseHTTPResponse, meter: Meter, source: Address) -> bytes:
     """The file's bytes, decompressed, or the error that the status stands for."""
     if response.status not in WHOLE_FILE:
-        message = f"{source} answered {transport.describe(response.status)}{_error_code(response)}"
+        message = f"{source} answered {transport.describe(response.status)}{store_error_code(_read_error(response))}"
         if transport.may_pass(response.status):
             raise UnavailableError("source_unavailable", message, transport.retry_after(response))
         raise SplitError("source_not_found", message)
-    encoding = response.headers.get("Content-Encoding", "").lower()
-    # urllib3's own decoders for these two take a stream that stops short for a whole one.
-    if encoding in ("gzip", "x-gzip"):
-        return meter.read_all(gzip.GzipFile(fileobj=response, mode="rb").read, None)
-    if encoding == "deflate":
-        return _inflate(meter.read_all(response.read, response.length_remaining), meter)
-    return meter.read_all(partial(response.read, decode_content=True), None if encoding else response.length_remaining)
+    encodings = re.findall(r"[^\s,]+", response.headers.get("Content-Encoding", "").lower())
+    # urllib3's own decoders for these take a stream that stops short for a whole one.
+    if packings := [name for name in encodings if name in ("gzip", "x-gzip", "deflate")]:
+        data = meter.read_all(response.read, response.length_remaining)
+        for name in reversed(packings):
+            data = _inflate(data, meter) if name == "deflate" else _gunzip(data, meter)
+        return data
+    return meter.read_all(partial(response.read, decode_content=True), None if encodings else response.length_remaining)
 
 
-def _error_code(response: BaseHTTPResponse) -> str:
-    """Of an object store, whose 403 may mean a wrong key, a wrong clock or the wrong style of URL."""
+def store_error_code(reply: str) -> str:
+    """To follow the status. An object store's 403 may mean a wrong key, a wrong clock or the wrong style of URL."""
+    return f" ({code[1]})" if (code := _STORE_ERROR.search(reply)) else ""
+
+
+def _read_error(response: BaseHTTPResponse) -> str:
     if "xml" in response.headers.get("Content-Type", ""):
         with suppress(HTTPError, OSError):  # the status is verdict enough
-            if code := _STORE_ERROR.search(response.read(ERROR_BYTES)):
-                return f" ({code[1].decode()})"
+            return response.read(ERROR_BYTES).decode(errors="replace")
     return ""
+
+
+def _gunzip(packed: bytes, meter: Meter) -> bytes:
+    return meter.read_all(gzip.GzipFile(fileobj=io.BytesIO(packed)).read, None)
 
 
 def _inflate(packed: bytes, meter: Meter) -> bytes:

@@ -60,7 +60,7 @@ def list_folder(folder: Address, instance_credentials: bool) -> Iterator[str]:
         status = int(found[1]) if (found := _STATUS.search(str(error))) else None
         if status is None:
             raise UnavailableError("source_unavailable", f"could not list {folder}: no usable answer came") from None
-        message = f"{folder} answered {transport.describe(status)}"
+        message = f"{folder} answered {transport.describe(status)}{http.store_error_code(str(error))}"
         if transport.may_pass(status):
             raise UnavailableError("source_unavailable", message) from None
         raise SplitError("source_not_found", message) from None

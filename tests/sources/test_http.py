@@ -87,6 +87,7 @@ def test_a_refusal_fails_at_once_with_its_status(failure, web, status):
         Reply(200, {"Content-Encoding": "deflate"}, zlib.compress(BODY)[:300_000]),
         Reply(200, {"Content-Encoding": "deflate"}, zlib.compress(BODY, wbits=-15)[:300_000]),
         Reply(200, {"Content-Encoding": "deflate"}, b"not deflate"),
+        Reply(200, {"Content-Encoding": "gzip, gzip"}, gzip.compress(gzip.compress(BODY))[:300_000]),
     ],
 )
 def test_a_fault_that_may_pass_is_unavailable_after_one_request(failure, web, reply):
@@ -142,7 +143,13 @@ def test_a_declared_size_over_the_limit_is_refused_before_the_body_comes(failure
 
 
 @pytest.mark.parametrize(
-    ("encoding", "compress"), [*ENCODINGS, ("deflate", lambda data: zlib.compress(data, wbits=-15))]
+    ("encoding", "compress"),
+    [
+        *ENCODINGS,
+        ("deflate", lambda data: zlib.compress(data, wbits=-15)),
+        ("deflate, gzip", lambda data: gzip.compress(zlib.compress(data))),
+        ("gzip,aws-chunked", gzip.compress),  # as some stores keep the header of an upload
+    ],
 )
 def test_a_compressed_body_is_unpacked(fetch, web, encoding, compress):
     assert fetch(web.serve("/files/a", compress(BODY), {"Content-Encoding": encoding})).data == BODY

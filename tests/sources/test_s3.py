@@ -208,6 +208,7 @@ def test_a_listing_goes_through_its_pages_and_leaves_out_what_is_no_file(listing
     ("reply", "code", "said"),
     [
         (403, "source_not_found", "HTTP 403"),
+        (Reply(403, body=b"<Error><Code>AccessDenied</Code></Error>"), "source_not_found", "(AccessDenied)"),
         (503, "source_unavailable", "HTTP 503"),
         (HANG_UP, "source_unavailable", "no usable answer"),
         (page_of(("in//a.txt", 9)), "invalid_request", "in//a.txt"),
