@@ -1,6 +1,7 @@
 """Between rows and the vocabulary of jobs."""
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 from sqlalchemy import text
 
@@ -34,6 +35,9 @@ SUBMITTED = """unnest(
 )"""
 FIRST_STATUS = "case when run_at > now() then 'retry_wait' else 'wait' end"
 FIRST_DUE_AT = "case when run_at > now() then run_at end"
+
+# Senders write the very last moment for "never". asyncpg would store that as `infinity`, from which no age follows.
+_LATEST_TIME = datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC)
 
 _FIND = text(f"""
     select {JOB_COLUMNS}, requests.fingerprint, jobs.result,
@@ -81,7 +85,7 @@ def submitted_arrays(jobs: Iterable[NewJob]) -> dict[str, Sequence[object]]:
             *job.address,
             job.task_type,
             job.priority,
-            job.run_at,
+            job.run_at and min(job.run_at, _LATEST_TIME),
             job.fingerprint,
             job.spec.encode(),
             job.source,

@@ -11,7 +11,7 @@ def test_a_job_waits_for_its_time_unless_an_operator_retries_it(site):
     site.start(capacity={"split": 1})
     crm, soon = site.business(), datetime.now(UTC) + timedelta(seconds=2)
     crm.submit("soon", run_at=soon.isoformat())
-    crm.submit("later", run_at="2999-01-01T08:00:00+08:00", priority=9)
+    crm.submit("later", run_at="9999-12-31T23:59:59.9999999Z", priority=9)  # .NET's greatest
     assert crm.outcome(crm.submit("past", run_at="2001-02-03t04:05:06z")) == "succeeded"
     assert "offset" in crm.result(crm.submit("vague", run_at="2999-01-01T08:00:00"))["error"]["message"]
     assert (crm.outcome("soon"), crm.result("soon")["attempts"]) == ("succeeded", 1)
