@@ -182,6 +182,16 @@ def test_a_certificate_that_fails_keeps_the_service_from_being_ready(servers, sp
         assert secret not in spare.log.read_text() + command.stderr
 
 
+def test_the_systems_authorities_may_vouch_for_the_database(servers, running, spare):
+    url = f"{servers.database.url}?sslrootcert=system"
+    spare.configure(database_url=url)
+    assert "unable to get local issuer certificate" in spare.command("jobs", "list").stderr
+    spare.environment["SSL_CERT_FILE"] = str(servers.certificates / "ca.pem")
+    assert spare.command("jobs", "list").returncode == 0
+    spare.configure(database_url=url.replace(HOST, "localhost"))
+    assert "Hostname mismatch" in spare.command("jobs", "list").stderr
+
+
 def test_our_client_needs_no_more_permissions(servers, running):
     notes = []
     with Client(servers.amqp_url(OWNER), OWNER, on_progress=notes.append) as client:
@@ -197,12 +207,13 @@ def test_the_broker_refuses_anothers_user_id(neighbour):
 
 
 @pytest.mark.parametrize("user_id", [NEIGHBOUR, None])
-def test_only_its_owner_cancels_a_job(running, owner, neighbour, operator, user_id):
+def test_only_its_owner_cancels_or_forgets_a_job(running, owner, neighbour, operator, user_id):
     job_id = submit(owner, f"held-{user_id}", running.web.serve(f"/held-{user_id}", hold=True))
     running.until_status(job_id, "running")
-    neighbour.publish("cancel", {"business": OWNER, "job_id": job_id}, user_id=user_id)
-    [(properties, _)] = operator.dead_letters(1)
-    assert "user_id" in properties.headers["x-reason"] and running.statuses()[job_id] == "running"
+    for key in "cancel", "forget":
+        neighbour.publish(key, {"business": OWNER, "job_id": job_id}, user_id=user_id)
+        [(properties, _)] = operator.dead_letters(1)
+        assert "user_id" in properties.headers["x-reason"] and running.statuses()[job_id] == "running"
     owner.cancel(job_id, user_id=OWNER)
     assert owner.outcome(job_id) == "cancelled"
 
