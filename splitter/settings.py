@@ -35,7 +35,7 @@ def _url(*schemes: str, needs_host: bool = True) -> AfterValidator:
     def check(url: str) -> str:
         try:
             parts = urlsplit(url)
-            # Reading a port checks it. A database URL may have several hosts, or a socket and none.
+            # Reading a port checks it. A server's URL may have several hosts, and a database's none, for a socket.
             ports = [urlsplit(f"//{host}").port for host in parts.netloc.rpartition("@")[2].split(",")]
             valid = parts.scheme in schemes and 0 not in ports and bool(parts.hostname or not needs_host)
         except ValueError:  # whose text may quote the password

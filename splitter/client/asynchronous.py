@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from splitter.broker.topology import CANCEL, FORGET, SUBMIT, Topology
 from splitter.client.errors import ClientError
-from splitter.client.held import HeldResult, Job
+from splitter.client.held import HeldResult
 from splitter.client.inbox import Inbox
 from splitter.client.messages import JobFields, Source, check_business, encode, encode_job, file_source
 from splitter.client.progress import ProgressListener
@@ -17,6 +17,7 @@ from splitter.client.publisher import Publisher
 from splitter.client.receiver import Receiver
 from splitter.client.submits import RecentSubmits, Sent
 from splitter.jobs.events import Progress, Result, ResultPart
+from splitter.jobs.job import JobAddress
 from splitter.jobs.messages import Address
 
 DOUBT_S = 3  # how long a failure that may answer an earlier submit is passed over
@@ -163,7 +164,7 @@ class AsyncClient:
                     correlation_id = None  # any result will do
         return results
 
-    async def _take_straggler(self, batch: Job) -> list[HeldResult]:
+    async def _take_straggler(self, batch: JobAddress) -> list[HeldResult]:
         return await _within(STRAGGLER_S, self._receiver.take(lambda inbox: inbox.take_oldest_of(batch), batch))
 
     async def _stream(

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from splitter.jobs.events import OPTIONAL_LISTS, Result, ResultPart
-
-Job = tuple[str, str]  # business and job id
+from splitter.jobs.job import JobAddress
 
 
 class Delivery(NamedTuple):
@@ -35,11 +34,11 @@ class HeldResult:
     outdated: bool = False  # its job was submitted again after it had arrived
 
     @property
-    def job(self) -> Job:
+    def job(self) -> JobAddress:
         return self.first.part.business, self.first.part.job_id
 
     @property
-    def batch(self) -> Job | None:
+    def batch(self) -> JobAddress | None:
         part = self.first.part
         return None if part.batch is None else (part.business, part.batch)
 

@@ -5,7 +5,8 @@ import time
 from collections import OrderedDict
 from collections.abc import Hashable
 
-from splitter.client.held import Delivery, HeldResult, Job
+from splitter.client.held import Delivery, HeldResult
+from splitter.jobs.job import JobAddress
 
 # Repeats follow an outage closely. Much later, the same message is an operator's resend, which is wanted.
 REPEAT_S = 600
@@ -15,10 +16,10 @@ class Inbox:
     def __init__(self, whole: bool) -> None:
         self.whole = whole  # whether parts are joined
         self.activity = asyncio.Event()  # tells the consumer to look at `caller_waits` again
-        self._held: dict[Job, dict[Hashable, HeldResult]] = {}
+        self._held: dict[JobAddress, dict[Hashable, HeldResult]] = {}
         self._ready: OrderedDict[HeldResult, None] = OrderedDict()  # oldest first
         self._handled: OrderedDict[Hashable, float] = OrderedDict()  # when, by identity
-        self._waiters: dict[Job | None, set[asyncio.Event]] = {}
+        self._waiters: dict[JobAddress | None, set[asyncio.Event]] = {}
 
     @property
     def caller_waits(self) -> bool:
@@ -41,12 +42,12 @@ class Inbox:
     def take_oldest(self) -> list[HeldResult]:
         return self._take([next(iter(self._ready))]) if self._ready else []
 
-    def take_oldest_of(self, batch: Job) -> list[HeldResult]:
+    def take_oldest_of(self, batch: JobAddress) -> list[HeldResult]:
         """Among the results of a batch's jobs."""
         oldest = next((held for held in self._ready if held.batch == batch), None)
         return self._take([oldest]) if oldest else []
 
-    def take_answer(self, job: Job, correlation_id: str | None) -> list[HeldResult]:
+    def take_answer(self, job: JobAddress, correlation_id: str | None) -> list[HeldResult]:
         """The best answer to a submit, if one is here, and after it the job's results that it supersedes."""
         ready = [held for held in self._of(job) if held.ready]
         answers = [held for held in ready if held.answers(correlation_id)]
@@ -56,7 +57,7 @@ class Inbox:
         ready.remove(best)
         return self._take([best, *(old for old in ready if old not in answers or 0 < old.revision <= best.revision)])
 
-    async def changed(self, job: Job | None) -> None:
+    async def changed(self, job: JobAddress | None) -> None:
         """Returns when there may be something to take: of this job, or of any."""
         event = asyncio.Event()
         self._waiters.setdefault(job, set()).add(event)
@@ -68,7 +69,7 @@ class Inbox:
             if not self._waiters[job]:
                 del self._waiters[job]
 
-    def wake(self, *jobs: Job | None) -> None:
+    def wake(self, *jobs: JobAddress | None) -> None:
         """Those who wait for these jobs, or everyone."""
         for job in jobs or self._waiters:
             for event in self._waiters.get(job, ()):
@@ -89,11 +90,11 @@ class Inbox:
         # In one burst: the parts of a result that is half acked can never be joined again.
         await asyncio.shield(asyncio.gather(*(delivery.ack() for delivery in deliveries)))
 
-    def outdate(self, job: Job) -> None:
+    def outdate(self, job: JobAddress) -> None:
         for held in self._of(job):
             held.outdated = True
 
-    def has_doubtful_failure(self, job: Job) -> bool:
+    def has_doubtful_failure(self, job: JobAddress) -> bool:
         return any(held.ready and held.is_doubtful_failure for held in self._of(job))
 
     def disconnected(self) -> None:
@@ -101,7 +102,7 @@ class Inbox:
         for held in [held for job in self._held for held in self._of(job) if not held.taken]:
             self._remove(held)
 
-    def _of(self, job: Job) -> list[HeldResult]:
+    def _of(self, job: JobAddress) -> list[HeldResult]:
         return list(self._held.get(job, {}).values())
 
     def _offer(self, held: HeldResult) -> None:

@@ -14,10 +14,11 @@ from splitter.client import queues
 from splitter.client.connections import connected, stay_connected, stop
 from splitter.client.consumer import Consumer
 from splitter.client.errors import ClientError
-from splitter.client.held import HeldResult, Job
+from splitter.client.held import HeldResult
 from splitter.client.inbox import Inbox
 from splitter.client.standby import Standby
 from splitter.jobs.events import Progress
+from splitter.jobs.job import JobAddress
 
 
 class Receiver:
@@ -47,15 +48,15 @@ class Receiver:
     async def close(self) -> None:
         await stop(self._consuming)
 
-    def outdate(self, job: Job) -> None:
+    def outdate(self, job: JobAddress) -> None:
         if self._inbox:
             self._inbox.outdate(job)
 
-    def has_doubtful_failure(self, job: Job) -> bool:
+    def has_doubtful_failure(self, job: JobAddress) -> bool:
         return self._inbox is not None and self._inbox.has_doubtful_failure(job)
 
     async def take(
-        self, pick: Callable[[Inbox], list[HeldResult]], job: Job | None = None, *, whole: bool = True
+        self, pick: Callable[[Inbox], list[HeldResult]], job: JobAddress | None = None, *, whole: bool = True
     ) -> list[HeldResult]:
         """Waits until `pick` finds something. With a `job`, it is asked only when that job or batch has news."""
         inbox, consuming = self._consume(whole)

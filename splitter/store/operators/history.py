@@ -20,7 +20,7 @@ MAX_FAILURES = 100  # of a job's attempts the latest, and of a batch's files the
 
 class NoSuchJobError(Exception):
     def __init__(self, business: str, job_id: str) -> None:
-        super().__init__(f"{business} has no job {job_id}: it was never stored, or has passed its retention")
+        super().__init__(f"{business} has no job {job_id}: it was never stored, or has been erased")
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,7 @@ function facts({ request, standing, ...job }) {
     ["In the batch", job.batch && jobLink({ business: job.business, job_id: job.batch })],
     hasSteps && !request.is_batch ? ["Steps", steps(request.steps, job)] : ["Task type", request.steps.join(", then ")],
     ["Priority", String(job.priority)],
-    ["Ahead of it", standing && standing.business_slots !== 0 && describeLine(standing)],
+    ["Ahead of it", standing?.ahead && standing.business_slots !== 0 && describeLine(standing)],
     ["Run at", dateTime(job.run_at)],
     ["Source", request.source],
     ["Rule", request.rule],
