@@ -14,7 +14,7 @@ from splitter.readers.pdf import drawing, pictures, scans, widgets
 from splitter.readers.pdf.frames import Frames
 from splitter.readers.pdf.model import Page
 from splitter.readers.pdf.objects import Objects
-from splitter.readers.pdf.text_layer import TextLayer
+from splitter.readers.pdf.text_layer import TextLayer, is_upside_down
 
 MAX_PAGES = 10_000
 
@@ -55,7 +55,7 @@ def _check(pdf: pdfium.PdfDocument, data: bytes) -> None:
 def _load(page: pdfium.PdfPage, number: int, locations: bool) -> Page:
     frames = Frames(number, page.get_bbox(), page.get_rotation())
     drawn = Objects(page)
-    with closing(page.get_textpage()) as textpage:
+    with closing(_text_page(page)) as textpage:
         layer = TextLayer(textpage, frames, locations)
         if scans.is_garbled(textpage, layer.text):
             return Page(frames.width, frames.height, [], scanned=True)
@@ -67,3 +67,14 @@ def _load(page: pdfium.PdfPage, number: int, locations: bool) -> Page:
         loaded.figures = pictures.figures(drawn.images, frames)
     loaded.garbled = scans.is_partly_garbled(layer.text)
     return loaded
+
+
+def _text_page(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
+    """PDFium sorts the pieces of a line from the left of the page as it is shown, which would reverse such text."""
+    textpage, rotation = page.get_textpage(), page.get_rotation()
+    if is_upside_down(textpage, rotation):
+        textpage.close()
+        page.set_rotation((rotation + 180) % 360)
+        textpage = page.get_textpage()
+        page.set_rotation(rotation)
+    return textpage

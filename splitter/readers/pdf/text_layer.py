@@ -14,11 +14,12 @@ from splitter.readers.numerals import RAISED_DIGITS, superscript
 from splitter.readers.pdf import lines, spacing
 from splitter.readers.pdf.bare import bare
 from splitter.readers.pdf.characters import HYPHEN, WIDE, is_wide, plain, with_bullets
-from splitter.readers.pdf.frames import Frame, Frames
+from splitter.readers.pdf.frames import SKEW, Frame, Frames
 from splitter.readers.pdf.lines import RAISED, SPREAD, WIDE_SPACE, Printed
 from splitter.readers.pdf.model import Colour, Line, Style, names_bold, on_white
 
 LETTER = 0.62  # ems: a little more than a digit takes
+_SAMPLES = 9  # characters that tell which way up a page is
 
 _PIECE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*\S)?{HYPHEN}?")
 _LETTERS = re.compile(rf"[^\W\d_{RAISED_DIGITS}]+")
@@ -228,6 +229,16 @@ class TextLayer:
 
     def _mode(self, index: int) -> int:
         return int(_get_mode(_get_object(self._page, index)))
+
+
+def is_upside_down(textpage: pdfium.PdfTextPage, rotation: int) -> bool:
+    """Whether most of the text is, on a page that is shown with this rotation."""
+    count, matrix = textpage.count_chars(), raw.FS_MATRIX()
+    votes = []
+    for index in range(0, count, count // _SAMPLES + 1):
+        if not raw.FPDFText_IsGenerated(textpage, index) and raw.FPDFText_GetMatrix(textpage, index, matrix):
+            votes.append(abs((math.degrees(math.atan2(matrix.b, matrix.a)) - rotation) % 360 - 180) <= SKEW)
+    return 2 * sum(votes) > len(votes)
 
 
 def _characters(textpage: pdfium.PdfTextPage) -> str:

@@ -60,6 +60,12 @@ def test_a_box_is_on_the_page_as_it_is_cropped_and_turned(rotation, box):
     assert places(document, "one", (800, 500) if rotation % 180 else (500, 800)) == [("one", 1, box)]
 
 
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_line_that_is_drawn_in_pieces_reads_the_same_however_the_page_is_turned(rotation):
+    pieces = "".join(text(letter, x=72 + 10 * at, size=10) for at, letter in enumerate("甲方应当按时付款"))
+    assert located(pieces, page_keys=f"/Rotate {rotation}").text == "甲方应当按时付款"
+
+
 def test_the_boxes_of_a_crooked_line_follow_it():
     document = located(text(LONG, size=10, turn="1 -.05 .05 1"))
     [(_, _, (left, top, _, bottom))] = places(document, "named")
