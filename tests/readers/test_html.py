@@ -207,3 +207,10 @@ def test_what_only_looks_costly_is_read():
     script = f"<script>if (a<b) {'go; ' * 6000}{'<div>' * 11_000}</script>"
     page = script + "".join(f"<p><b class=c{n}>" for n in range(20)) + "<p>" + "<span>x</span>" * 15_000
     assert document(page, "a.html").text == "x" * 15_000
+
+
+@pytest.mark.parametrize("holder", ["<noscript><p>{}</p></noscript>", '<iframe srcdoc="<p>{}</p>"></iframe>'])
+@pytest.mark.parametrize(("inside", "codes"), [("Turn scripts on.", []), ("Cows low. " * 40, ["content_left_out"])])
+def test_a_page_inside_a_page_gives_a_warning(holder, inside, codes):
+    found = document(f"<p>Hens</p>{holder.format(inside)}", "a.html")
+    assert (found.text, [warning["code"] for warning in found.warnings]) == ("Hens", codes)

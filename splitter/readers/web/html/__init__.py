@@ -1,4 +1,4 @@
-"""Web pages, as a browser shows them without running their scripts."""
+"""Web pages, as a browser shows them before their scripts have run."""
 
 from splitter.document.blocks import Block
 from splitter.document.builder import Builder
@@ -32,7 +32,7 @@ class Pages:
     def __init__(self, format: str, locations: bool) -> None:
         self._builder = Builder(format)
         self._locations = locations
-        self._lost_formulas = 0
+        self._lost_formulas = self._lost_pages = 0
 
     def add(self, markup: str, prefix: str = "", css: str = "") -> None:
         """`prefix` goes before the page's anchors, and `css` holds for it besides its own."""
@@ -41,11 +41,15 @@ class Pages:
             flow = Flow(Styles(tree, css), Anchors(self._locations, prefix))
             self._builder.extend(flow.read(tree.body))
             self._lost_formulas += flow.lost_formulas
+            self._lost_pages += flow.lost_pages
 
     def build(self) -> Document:
         document = self._builder.build()
         extend_origins(document)
         if self._lost_formulas:
             message = f"formulas that are only drawn were left out ({self._lost_formulas}): save them with their MathML"
+            document.warnings.append(Notice(code="content_left_out", message=message))
+        if self._lost_pages:
+            message = f"text in <noscript> or a frame was left out ({self._lost_pages}): print the page to PDF"
             document.warnings.append(Notice(code="content_left_out", message=message))
         return document

@@ -28,6 +28,8 @@ _UNSEEN = {
     *("script", "style", "noscript", "template", "title", "iframe", "noembed", "noframes", "audio", "video", "canvas"),
     *("datalist", "rp", "rt", "desc", "defs", "metadata", "annotation", "annotation-xml"),
 }
+_TAG = re.compile(r"<[^<>]*>")
+_LONGEST_PLEA = 300  # characters
 _HIDING_STYLE = re.compile(r"(?:^|[;\s])display\s*:\s*none", re.IGNORECASE)
 _PERMALINK_SIGN = re.compile(r"\s*[¶#§🔗⚓\u200b\ue000-\uf8ff][\ufe0e\ufe0f]?\s*")
 _PERMALINK_CLASS = re.compile("headerlink|permalink|anchor")
@@ -43,6 +45,17 @@ def is_unseen(tag: str | None, attributes: Attributes) -> bool:
     return is_page_number(attributes) or (
         "style" in attributes and bool(_HIDING_STYLE.search(attributes["style"] or ""))
     )
+
+
+def holds_a_page(node: LexborNode) -> bool:
+    """Whether an element that is not read has more in it than a plea to turn scripts on."""
+    if node.tag == "iframe":
+        return len(_TAG.sub("", node.attributes.get("srcdoc") or "").strip()) > _LONGEST_PLEA
+    if node.tag != "noscript":
+        return False
+    texts = (each for each in node.traverse(include_text=True) if each.is_text_node)
+    seen = (each for each in texts if each.parent and each.parent.tag not in ("script", "style"))
+    return sum(len((each.text_content or "").strip()) for each in seen) > _LONGEST_PLEA
 
 
 def is_page_number(attributes: Attributes) -> bool:

@@ -38,7 +38,7 @@ class Flow:
     """Each element's visit is a generator that yields the nodes to read inside it, so depth costs no recursion."""
 
     def __init__(self, styles: Styles, anchors: Anchors) -> None:
-        self.lost_formulas = 0
+        self.lost_formulas = self.lost_pages = 0
         self._styles = styles
         self._anchors = anchors
         self._blocks: list[Block] = []
@@ -71,6 +71,7 @@ class Flow:
         if elements.is_unseen(None if is_formula else tag, attributes):
             if elements.is_page_number(attributes):
                 self._anchors.meet(attributes.get("id"))
+            self.lost_pages += elements.holds_a_page(node)
             return None
         if is_formula:
             visit = self._formula(node)
