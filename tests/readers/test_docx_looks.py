@@ -75,6 +75,12 @@ def test_lines_that_are_only_bold_or_large_are_headings_ranked_by_their_type():
     assert outline(document(docx(body))) == [(1, "Supply Agreement"), (2, "Goods"), (3, "Packing"), (2, "Fees")]
 
 
+def test_both_lines_of_a_heading_that_was_wrapped_by_hand_stand_over_its_text():
+    first, second, other = (paragraph(run(line, BOLD)) for line in ("Delivery of Goods and", "Passing of Risk", "Fees"))
+    found = outline(document(docx(first + second + PROSE + other + PROSE)))
+    assert found == [(1, "Delivery of Goods and"), (2, "Passing of Risk"), (1, "Fees")]
+
+
 @pytest.mark.parametrize(
     "content",
     [

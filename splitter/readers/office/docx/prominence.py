@@ -117,7 +117,11 @@ def _levels(styled: dict[int, Paragraph], ranks: dict[int, _Rank]) -> dict[int, 
     def holds(outer: int, inner: int) -> bool:
         if inner in styled:
             return levels[outer] < levels[inner]
-        return -styled[outer].type.size <= ranks[inner].smallness if outer in styled else ranks[outer] < ranks[inner]
+        if outer in styled:
+            return -styled[outer].type.size <= ranks[inner].smallness
+        # The second line of a heading that was wrapped by hand must not displace the first.
+        goes_on = inner == outer + 1 and ranks[inner].depth == _UNNUMBERED
+        return ranks[outer] <= ranks[inner] if goes_on else ranks[outer] < ranks[inner]
 
     for at in sorted([*styled, *ranks]):
         while above and not holds(above[-1], at):
