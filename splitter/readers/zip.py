@@ -23,7 +23,8 @@ Entries = list[tuple[str, zipfile.ZipInfo]]  # each after its path
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _CODE_PAGES = ["gb18030", "big5hkscs", "cp932", "cp949", "cp850", "cp866"]  # in which Windows writes names
 _HIDDEN = ("__macosx", "thumbs.db", "desktop.ini")
-_RARE = re.compile("[\x80-\x9f\xbc-\xbe\u0180-\u02ff\u0500-\u058f]")  # controls, fractions, phonetic signs
+_RARE = re.compile("[\x80-\x9f\xbc-\xbe\u0180-\u02ff\u03cf-\u03ff\u0500-\u058f]")  # controls, fractions, rare letters
+_UNSURE = 0.05  # below this, chardet takes a short Chinese name for Korean or Big5
 _UNICODE_PATH = b"up"  # the tag of an extra field
 
 
@@ -101,4 +102,7 @@ def _code_page(names: bytes) -> str:
             return "utf-8"
     import chardet
 
-    return chardet.detect(names, include_encodings=_CODE_PAGES, no_match_encoding="cp850")["encoding"] or "cp850"
+    guesses = chardet.detect_all(names, ignore_threshold=True, include_encodings=_CODE_PAGES, no_match_encoding="cp850")
+    if guesses[0]["confidence"] < _UNSURE and "\ufffd" not in names.decode("gb2312", "replace"):
+        return "gb18030"
+    return guesses[0]["encoding"] or "cp850"

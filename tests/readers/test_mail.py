@@ -210,6 +210,11 @@ def test_an_outlook_message_has_its_people_files_and_attached_mails():
     assert (found.format, found.warnings) == ("msg", [])
 
 
+def test_a_file_that_an_outlook_message_shows_is_read_unless_it_is_a_picture():
+    shown = [item(8, {0x3707: "a", 0x3714: 4, 0x3701: bytearray(data)}) for data in (b"Sheep", png(16, 16))]
+    assert blocks(ole(item(32, {0x37: "Farm"}, attach=shown))) == ["Farm", "a", "Sheep"]
+
+
 @pytest.mark.parametrize(
     ("hint", "encoding"), [({0x3FFD: 936}, "gbk"), ({0x3FF1: 0x404}, "big5"), ({0x3FDE: 950}, "big5")]
 )

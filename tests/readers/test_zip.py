@@ -39,6 +39,9 @@ def test_each_member_stands_under_its_path_and_hidden_ones_do_not():
     [
         ("镕铸说明.txt", "gbk"),
         ("目录.txt", "gbk"),
+        ("系统.txt", "gbk"),
+        ("损害赔偿.txt", "gbk"),
+        ("계약서.txt", "cp949"),
         ("採購合約.txt", "big5"),
         ("見積書.txt", "cp932"),
         ("Müller.txt", "cp850"),

@@ -16,6 +16,7 @@ from olefile import OleFileIO
 from splitter import readers
 from splitter.document.errors import SplitError
 from splitter.document.model import Document, Notice
+from splitter.readers import pictures
 from splitter.readers.archive import damaged, encrypted, naming_damage
 from splitter.readers.file import File
 from splitter.readers.mail import eml, layout, text
@@ -139,7 +140,7 @@ def _attach(mail: layout.Mail, item: _Item, name: str) -> None:
         mail.attachments.append(Member(name, partial(_read_message, inner)))
     elif inner:
         mail.attachments.append(Member(name, _refuse_object))
-    elif item.numbers.get(_FLAGS, 0) & _SHOWN_IN_BODY:
+    elif item.numbers.get(_FLAGS, 0) & _SHOWN_IN_BODY and pictures.opened(item.binary(_DATA)):
         mail.pictures.append(item.binary(_DATA))
     elif item.string(_MEDIA_TYPE) == "multipart/signed":  # the whole of a signed mail, as it was sent
         signed = eml.parse(item.binary(_DATA))
