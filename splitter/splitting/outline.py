@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from splitter.document import labels
 from splitter.document.model import Heading
 from splitter.splitting.boundaries.scanning import skip_blank, trim_end
+from splitter.splitting.provisions.numbers import SPELT
 
 LONGEST_TITLE = 160  # of a node: more is no caption
 
 _NUMBER = re.compile(
     rf"{labels.CHINESE_LABEL}|附[件录錄表] ?(?:{labels.NUMERAL}|[A-Z]\b)"
-    rf"|(?:{labels.PROVISION_WORDS}|{labels.ANNEX_WORDS}) ?"
-    r"(?:\d+(?:[.-]\d+)*[A-Za-z]?|[IVXLC]+|[A-Z])\b"
+    rf"|(?:{labels.PROVISION_WORDS}|{labels.ANNEX_WORDS})"
+    rf"(?: ?\d+(?:[.-]\d+)*[A-Za-z]?| (?:[IVXLC]+|[A-Z])(?:[.-]\d+)*| {SPELT}(?!-\w))\b"
     rf"|[(（](?:{labels.NUMERAL}|[A-Za-z]|[ivx]+)[)）]|(?:\d{{1,3}}|[A-Z])(?:\.\d{{1,3}})++\.?|{labels.NUMERAL}[、．]"
     r"|\d{1,3}[.)]|(?:[IVX]+|[A-Z])\.(?=\s)|\d\d?(?=\s++[^\W\da-z])"
 ).match

@@ -64,6 +64,21 @@ def test_other_rules_give_the_headings(rule):
     assert splitter.split_text("Plain.", rule, outline=True).outline == []
 
 
+@pytest.mark.parametrize(
+    ("heading", "number", "title"),
+    [
+        ("ARTICLES OF ASSOCIATION", "", "ARTICLES OF ASSOCIATION"),
+        ("PARTY DETAILS", "", "PARTY DETAILS"),
+        ("ARTICLE ONE", "ARTICLE ONE", ""),
+        ("Article Twenty-One: Fees", "Article Twenty-One", "Fees"),
+        ("Exhibit A-1 Prices", "Exhibit A-1", "Prices"),
+    ],
+)
+def test_a_headings_number_is_whole_and_no_part_of_a_word(heading, number, title):
+    (node,) = splitter.split_text(f"# {heading}\n\nWe row.", format="markdown", outline=True).outline
+    assert (node["number"], node["title"]) == (number, title)
+
+
 def test_bookmarks_do_not_override_printed_numbers():
     page = Builder("pdf")
     page.heading("1. Boats", 2)

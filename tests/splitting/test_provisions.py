@@ -57,6 +57,23 @@ STYLES = {
         "ARTICLE ONE >Section 1 >Section 2 ARTICLE TWO >Section 1",
     ),
     "zeros": ("1.0 SCOPE|1.1 ~|2.0 RENT|2.1 ~|2.1.1 ~", "1.0 >1.1 2.0 >2.1 >>2.1.1"),
+    "a clause inserted before the first": ("1. Terms|1.0.1 ~|1.0.2 ~|1.1 ~|1.2 ~", "1. >1.0.1 >1.0.2 >1.1 >1.2"),
+    "clauses that all go on from one lead-in": (
+        "1. The tenant may:|1.1 let the house.|1.2 paint the walls.|2. ~",
+        "1. >1.1 >1.2 2.",
+    ),
+    "a level left out": ("1. Rent|1.1 ~|1.2.1 ~|2. Term|2.1.1 ~|2.1.2 ~", "1. >1.1 >1.2.1 2. >2.1.1 >2.1.2"),
+    "two levels left out": ("1. Rent|1.1 ~|1.1.1.1 ~|1.2 ~", "1. >1.1 >>1.1.1.1 >1.2"),
+    "a part with one paragraph": ("PART 1|RENT|1 ~|2 ~|PART 2|TERM|3 ~", "PART 1 >1 >2 PART 2 >3"),
+    "closing provisions as a chapter's title": (
+        "第一章|总则|第一条 ^|第二章|附则|第二条 ^",
+        "第一章 >第一条 第二章 >第二条",
+    ),
+    "schedules named for items": (
+        "1. ~|Schedule 2.1(a)|1. ~|2. ~|Schedule 2.1(b)|1. ~",
+        "1. Schedule 2.1(a) >1. >2. Schedule 2.1(b) >1.",
+    ),
+    "a first item after a title in capitals": ("1. RENT (A) The Sum|~|(B) The Day|~|2. TERM", "1. >(A) >(B) 2."),
     "lower case clauses": (
         "1. Duties|1.1 The tenant shall:|1.1.1 pay the rent,|1.1.2 mend the roof, and|1.1.3 leave.|1.2 ~",
         "1. >1.1 >>1.1.1 >>1.1.2 >>1.1.3 >1.2",
@@ -252,6 +269,34 @@ SURROUNDINGS = {
     "a quoted clause": (
         "1. ~|2. Section 3 is replaced with the following:|3. Term. ~|(a) ~|(b) ~|3. ~|4. ~",
         "1. 2. 3. 4.",
+    ),
+    "a version after an abbreviation": (
+        "1. ~|Exhibit A|It is under the Lease, v. 1.1. A copy is kept.",
+        "1. Exhibit A",
+    ),
+    "a list that is set in, with no colon": (
+        f"1. {PROSE}, and the remedy is limited to|    (a) repair; or|    (b) a refund.|2. ~",
+        "1. >(a) >(b) 2.",
+    ),
+    "a last item after an `or` on its own line": (
+        f"1. It covers:|{' ' * 30}(a) walls;|{' ' * 30}or|{' ' * 30}(b) doors.|2. ~",
+        "1. >(a) >(b) 2.",
+    ),
+    "an item with an enumeration in its own style": (
+        f"1. {PROSE}:|(a) Care. The tenant will: (a) clean, and (b) air.|(b) Keys. ~",
+        "1. >(a) >(b)",
+    ),
+    "a long quotation": (
+        "1. ~|(1) After section 4 insert—|“PART 2A|" + "4A Fees|(1) ~|(2) ~|" * 30 + "(3) ~”|(2) ~|2. ~",
+        "1. >(1) >(2) 2.",
+    ),
+    "single quotes": (
+        "1. ~|(1) After section 4 insert—|‘4A The tenant’s ‘keys’|(1) ~|(2) ~’.|(2) ~|2. ~",
+        "1. >(1) >(2) 2.",
+    ),
+    "an only schedule and the section that brings it in": (
+        "1. ~|2. ~|SCHEDULE\tRegulation 2|1. ~|2. ~",
+        "1. 2. #SCHEDULE Regulation 2 >1. >2.",
     ),
     "an amendment's own list": ("1. The lease is amended as follows:|(a) ~|(b) ~|2. ~", "1. >(a) >(b) 2."),
     "a law named in a title": ("1. Rent|~|2. Tax|Section 409A Compliance|~|3. Term|~", "1. 2. 3."),

@@ -11,11 +11,16 @@ from splitter.splitting.boundaries.zones import Zones
 from splitter.splitting.provisions import captions, worth
 from splitter.splitting.provisions.labels import Label, Place
 from splitter.splitting.provisions.numbers import ARTICLE
-from splitter.splitting.provisions.worth import DOUBTFUL, LIKELY, NOTHING, PLAIN, STRAY, UNLIKELY
+from splitter.splitting.provisions.worth import DOUBTFUL, LIKELY, NOTHING, PLAIN, UNLIKELY
 
-# What an amendment quotes after a colon, with any short quotations inside it.
+# What an amendment quotes after a colon, with any short quotations inside it. It may be a whole new part, but straight
+# quotes are easily paired wrongly, so they reach less far.
 _QUOTATION = re.compile(
-    r"""[:：—]\s{0,9}+(?:“(?:[^“”]|“[^“”\n]{0,80}+”){1,4000}+”|"(?:[^"]|"\w[^"\n]{0,60}+"){1,4000}+"(?=[.;]?\r?\n))"""
+    r"""[:：—] \s{0,9}+
+    (?: “ (?: [^“”] | “[^“”\n]{0,80}+” ){1,60000}+ ”
+      | ‘ (?: [^‘’] | ‘[^‘’\n]{0,80}+’ | ’(?=[\w ]) ){1,60000}+ ’ (?=[.;,]|\r?\n)
+      | " (?: [^"] | "\w[^"\n]{0,60}+" ){1,4000}+ " (?=[.;]?\r?\n) )""",
+    re.VERBOSE,
 )
 # A line that ends the recitals or starts the signatures. A list after it seldom belongs to a provision before it.
 _PASSAGE = re.compile(
@@ -31,9 +36,9 @@ _PASSAGE = re.compile(
 _AGREEMENT = re.compile(r"(?m)agreed? as follows|[达達]成|[订訂]立本|^\W{0,40}(?:AGREEMENTS?|TERMS)\W{0,4}$").search
 _RECITALS = re.compile(r"(?m)^[\W\d]{0,12}(?:(?i:recitals|background|whereas)\W{0,4}$|[鉴鑒]\s?[于於])").search
 
+_MAY_BE_TITLES = ("bare", "closing")  # forms that may name the number on the line above, as 附则 does 第八章
 _PAGE = 5000  # characters, at the most
 _FOOTNOTE_MARKS = re.compile(r"[⁰¹²³⁴-⁹]++|(?:(?<=[a-z]{2}|[A-Z]{2})|(?<=[^\d\s][.,:)”。，]))\d++(?!\)|[.,]\d)")
-_ALTERNATIVE = re.compile(r"[a-z,;]\s+(?:and|or|and/or)\s+$").search  # leads up to a list's last item, unlike "(a) or"
 _NEXT_LINE = re.compile(r"[\s*#]{1,40}+([^\n]{1,200}+)").match
 _ENGLISH = re.compile(r"[A-Za-z]{4}").search
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)").match
@@ -44,7 +49,7 @@ def weigh(labels: Sequence[Label], document: Document, wrapped: Collection[int])
     text = document.text
     closed = Zones([*document.notes, *(block for block in document.code_blocks if _FENCE(text, block.start))])
     labels = [label for label in labels if not closed.around(label.start + 1)] if closed else labels
-    starts = {label.start for label in labels if label.place is Place.LINE and label.form != "bare"}
+    starts = {label.start for label in labels if label.place is Place.LINE and label.form not in _MAY_BE_TITLES}
     for label in labels:
         _read_title(label, text, starts)
         label.worth = worth.by_wording(label, text)
@@ -66,7 +71,7 @@ def _in_context(labels: Sequence[Label], document: Document, wrapped: Collection
     kept: list[Label] = []
     for label in labels:
         previous = kept[-1] if kept else None
-        if label.worth == NOTHING or (label.place is Place.CHAINED and previous is not label.chained_to):
+        if label.worth == NOTHING or _is_ruled_out(label, previous):
             continue
         most = worth.look_back(label, previous, text)
         if most == NOTHING:
@@ -77,7 +82,7 @@ def _in_context(labels: Sequence[Label], document: Document, wrapped: Collection
         if label in footnotes or (quoted and quoted.around(label.start)):
             most = UNLIKELY
         elif first in wrapped:
-            most = STRAY if label.style.is_item and _ALTERNATIVE(text, max(first - 24, 0), first) else UNLIKELY
+            most = worth.in_mid_sentence(label, most, text)
         elif code and code.around(label.start + 1):
             most = min(most, LIKELY)
         is_marked = (label.depth or label.heading) and label.form != "letter"  # "A Short History" is a heading too
@@ -88,6 +93,13 @@ def _in_context(labels: Sequence[Label], document: Document, wrapped: Collection
             label.worth = min(label.worth, DOUBTFUL)
         kept.append(label)
     return kept
+
+
+def _is_ruled_out(label: Label, previous: Label | None) -> bool:
+    """It is the title of the label before it, or is chained to one that was dropped."""
+    if label.form == "closing" and previous and label.start < previous.title_end:
+        return True
+    return label.place is Place.CHAINED and previous is not label.chained_to
 
 
 def _footnotes(labels: Sequence[Label], text: str) -> set[Label]:

@@ -65,7 +65,7 @@ def _readings(match: re.Match[str], form: str, levels: Mapping[str, int]) -> Seq
         return numbers.worded(word, levels[word], numeral + (match["insertion"] or ""))
     if form == "worded":
         word = "".join(match["word"].split())
-        return numbers.worded(word, levels[word], match[form])
+        return numbers.worded(word, levels[word], match[form] + (match["lettered"] or ""))  # Schedule 2.1(b)
     if form == "ordinal":
         return numbers.worded(match["annex_word"], ANNEX, match[form])
     return numbers.unnumbered(ANNEX if form == "annex" else CHAPTER)
@@ -75,29 +75,33 @@ def _readings(match: re.Match[str], form: str, levels: Mapping[str, int]) -> Seq
 def with_words(words: tuple[tuple[str, int], ...]) -> Grammar:
     """`words` has each word with its level."""
     after = _any_of(word for word, level in words if HAN(word) and level != ANNEX)
-    before = _any_of(word for word, level in words if not HAN(word) or level == ANNEX)
+    before = _any_of(word for word, level in words if not HAN(word) and level != ANNEX)
     annex = _any_of(word for word, level in words if level == ANNEX)
     dotted = r"\d{1,4}(?:[-.．]\d{1,4}){1,5}+"
     spaced = rf"(?:[{CHINESE_DIGITS}○][ ]?){{0,8}}[{CHINESE_DIGITS}○]"
     numbered = rf"""
         第{_BLANK}{{0,3}} (?P<counted>{dotted}|{spaced}|{NUMERAL}) {_BLANK}{{0,3}} (?P<unit>{after})
             (?:[ ]?(?P<insertion>之{NUMERAL}))?+
-      | (?P<word>{before}) (?:(?<![A-Za-z])|{_BLANK}|(?=\d)) (?:{_BLANK}{{0,3}}|\s{{1,4}}(?=(?:\d\d?|[A-Z]{{1,9}})\r?$))
+      | (?P<word>(?P<of_annex>{annex})|{before}) (?:(?<![A-Za-z])|{_BLANK}|(?=\d))
+            (?:{_BLANK}{{0,3}}|\s{{1,4}}(?=(?:\d\d?|[A-Z]{{1,9}})\r?$))
             (?:No\.[ ]?|\#)? (?:["“]|(?<=[\u3400-\u9fff])(?P<opened>[(（]))?
             (?P<worded>(?>(?:{dotted}|\d{{1,4}})[A-Za-z]{{0,2}}?\b|{dotted}|{NUMERAL}|[Ⅰ-ⅫＡ-Ｚ]
                          |(?:{SPELT}|{ROMAN}|[A-Z](?:[-.]\d\d?)?)(?![A-Za-z\d'’]))) (?(opened)[)）]|["”]?)
+            (?(of_annex)(?:(?<=\d)\((?P<lettered>[a-z])\))?+)
       | (?=[A-Z]) (?P<ordinal>(?ai:{ORDINALS})) [ ] (?P<annex_word>{annex})\b
       | {_WORDLESS}
     """
     unnumbered = rf"""
         (?P<closing>附{_BLANK}*+[则則](?=\**{_BLANK}*+$))
-      | (?P<annex>(?:THE[ ])?(?:{annex})(?=\**(?:{_BLANK}*+(?:$|[:：—–])|[ ]-[ ]|(?<![A-Za-z]){_BLANK})))
+      | (?P<annex>(?:THE[ ])?(?:{annex}))
+            (?=\** (?: {_BLANK}*+(?:$|[:：—–]) | [ ]-[ ] | (?<![A-Za-z]){_BLANK}
+                     | (?<=[A-Z]){_BLANK}++(?:{before})s?[ ]\d ))  # SCHEDULE, and the section that brings it in
     """
     # After a sentence, wide spacing, a title in capitals or a page number; before a Chinese label or a first item.
     lost_line_break = rf"""
         [.:;] (?:["”)]|[ ](?:and|or))?+ {_BLANK}++ | [。；：＿] [”）]?+ {_BLANK}*+ | \.[—–]
       | [ ](?<=\S[ ]){_BLANK}{{2,}}+ | [ ](?<=[A-Z]{{3}}[ ])(?=\d\d?\.\d|SEC|Sec) | [ \u3000](?=第)
-      | [ ](?<=\d[ ])(?=\d\d?\.[\d ]) | [ \u3000](?=\([ai1]\)[ ][A-Z]|（[一1]）|[1一]、)
+      | [ ](?<=\d[ ])(?=\d\d?\.[\d ]) | [ \u3000](?=\([aAi1]\)[ ][A-Z]|（[一1]）|[1一]、)
     """
     flags = re.VERBOSE | re.MULTILINE
     return Grammar(

@@ -78,7 +78,10 @@ def dotted(numeral: str) -> tuple[Reading, ...]:
         return item(head, ".")
     name = "1" + ("-1" if "-" in numeral else ".1") * len(tail)
     style = Style(name, f"{len(tail) + 1} parts", CLAUSE + len(tail) - 1)
-    return tuple(Reading(style, (value, *tail), inserted) for _, value in _values(head))
+    readings = [Reading(style, (value, *tail), inserted) for _, value in _values(head)]
+    if len(parts) == 2 and parts[0] == "0":  # or 4.0.2 was inserted before 4.1
+        readings += [Reading(style, (value, 0), tail[0]) for _, value in _values(head)]
+    return tuple(readings)
 
 
 @lru_cache(maxsize=4096)

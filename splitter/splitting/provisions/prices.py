@@ -19,6 +19,7 @@ OUT_OF_NOWHERE = 7.0  # Section 409A is the first of its style, in the middle of
 AFTER_ANNEX = 8.0  # the articles go on, so the annex was none
 RESUMED = 2.0  # a list goes on from where an earlier one stopped
 RESUMED_UNDER_TITLE = 0.25  # as paragraphs do from one chapter to the next
+INSERTED_FIRST = 0.25  # 4.0.1 stands before 4.1, and not for it
 ORPHAN = 1.0  # 3.1 has no 3 over it
 STRANGER = 4.5  # 3.1 stands under 2
 
@@ -87,6 +88,8 @@ def _start_of_clause(reading: Reading, above: Levels, habits: Habits) -> float:
     is_named = parent and parent.number == number[: min(len(parent.number), len(number) - 1)]
     if number[-1] % 100 == 1:
         price = 0.0
+    elif number[-1] == 0:
+        price = INSERTED_FIRST
     elif latest and latest.number[:-1] == number[:-1]:
         price = min(step(latest, reading) + EXCERPT, LEAP)
     else:
@@ -105,8 +108,8 @@ def under(label: Label, reading: Reading, above: Levels, habits: Habits) -> floa
     parent, outer = above[0], above[0].reading.style
     if reading.style.level == ANNEX:
         return inf
-    is_named = len(reading.number) > 1 and parent.reading.number == reading.number[:-1]
-    if is_named and all(level.reading.style != reading.style for level in above):  # 1.1 (a) is no parent of 1.1
+    is_new_style = all(level.reading.style != reading.style for level in above)  # 1.1 (a) is no parent of 1.1
+    if is_new_style and _names(reading, parent.reading):
         return 0
     price = ACROSS_PASSAGES if label.passage != parent.label.passage and outer.level >= ARTICLE else 0
     if label.follows_lead_in and outer.is_item and parent.label.rest[:1].islower():
@@ -117,6 +120,14 @@ def under(label: Label, reading: Reading, above: Levels, habits: Habits) -> floa
             return price
         price += CONTRADICTED if outer.is_item and depth[1] <= outer_depth[1] else 0
     return price + _order(label, reading, above, habits)
+
+
+def _names(clause: Reading, other: Reading) -> bool:
+    """As 3.1 names any third, and 3.1.2 names 3.1 or 3."""
+    parts = len(other.number)
+    may_be_further_up = parts > 1 or other.style.family == "1."
+    is_start = 0 < parts < len(clause.number) and other.number == clause.number[:parts]
+    return is_start and (may_be_further_up or parts == len(clause.number) - 1)
 
 
 def _order(label: Label, reading: Reading, above: Levels, habits: Habits) -> float:
@@ -179,7 +190,7 @@ def _replacing(label: Label, reading: Reading, replaced: Provision, count: int) 
         if replaced.reading.number[:-1] == reading.number[:-1] and outer.family == style.family:
             return inf  # it can only go on with that count
         is_past = outer.level >= CLAUSE or replaced.reading.number[:1] == (reading.number[0] - 1,)
-        is_its_head = replaced.label.title and replaced.reading.number == reading.number[:-1]
+        is_its_head = replaced.label.title and _names(reading, replaced.reading)
         return OUTRANKS if is_past and not is_its_head else CUTS_PROVISION
     if outer.is_item and style.level in (ARTICLE, SECTION) and reading.number > (1,):
         return INTERRUPTED

@@ -201,7 +201,9 @@ def _openings(label: Label, reading: Reading, levels: Levels, habits: Habits) ->
         else:
             start = 0 if is_quoted else prices.start(reading, above, habits)
             price += prices.closing(label, reading, closed)
-        price += start + _price_of_level(label, reading, () if closed else above)
+        goes_on_in_division = start == prices.RESUMED_UNDER_TITLE and above[0].reading.style.level < ARTICLE
+        level = NEW_LEVEL if goes_on_in_division else _price_of_level(label, reading, () if closed else above)
+        price += start + level
         yield price, Provision(label, reading, above, is_quoted, start < prices.GAP)
 
 

@@ -42,6 +42,7 @@ _NAME_OR_AMOUNT = re.compile(r"(?m)[A-Z]\. (?:[A-Z]\. )?[A-Z][a-z]++\r?$|\d\d?[.
 _ODD_CLAUSE = re.compile(r"\. ?[A-Za-z]|\. \d|[A-Z]\d").search  # I.M. and A4 have other uses
 _COLUMNS = re.compile(r"[\u3400-\u9fff]{2}\s++[\u3400-\u9fff]{2}|\S\s\s++\S.*\s\s++\S").search
 _BEFORE_ITEM = re.compile(r"(?:[:;—](?: and| or)?|[^a-z\s]\s*\n\s*\n|, (?:and|or))\s*$").search
+_AFTER_SENTENCE = re.compile(r"[^\W\d]{4}\.\s*\n$").search
 _WORDS = re.compile(r"[^\W\d]|[＿\[]").search
 _CAPITAL = re.compile(r"""["“‘'《【\[]?[^\W\da-z]""").match
 _LOWER_CASE = re.compile(r"[a-z]++(?![A-Z])|[,;，。；、]").match
@@ -51,7 +52,9 @@ _LOOK_BACK = 200  # characters
 _FINISHED = re.compile(
     r"""(?:[.:;!?。：；！？—–|_＿=-]|[;,] (?:and|or|and/or|but)|[；，][或和及且]者?)["'”’)）\]】*]*$"""
 ).search
+_ALTERNATIVE = re.compile(r"[a-z,;]\s++(?:and|or|and/or)$").search  # leads up to a list's last item, unlike "(a) or"
 _MID_SENTENCE = re.compile(r"\b(?!and$|or$)[a-z]++$").search
+_CITATION = re.compile(r"\b(?:v|[Vv]er|Rev|Nos?|[Pp]aras?|Art|Sec|cl|pp?)\.$").search  # its stop ends no sentence
 _SECONDS = {"(1)": "(2)", "(a)": "(b)", "(A)": "(B)", "(i)": "(ii)"}
 _NEXT_ITEM = re.compile(r"\n\s*[\n(]").split
 _SPELT_OUT = re.compile(rf"\b{SPELT}$").search  # as in "two (2) years"
@@ -116,7 +119,8 @@ def _of_dotted(label: Label, text: str) -> float:
     if _QUANTITY(label.rest) or not _WORDS(label.rest):
         return UNLIKELY
     if _LOWER_CASE(label.rest):
-        return LIKELY if _BEFORE_ITEM(text, max(label.lead - 12, 0), label.lead) and not may_be_range else UNLIKELY
+        before = "" if may_be_range else text[max(label.lead - 12, 0) : label.lead]
+        return LIKELY if _BEFORE_ITEM(before) else STRAY if _AFTER_SENTENCE(before) else UNLIKELY
     is_odd = may_be_range or text[label.end] == "(" or _ODD_CLAUSE(text, label.start, label.end)
     return DOUBTFUL if is_odd else PLAIN
 
@@ -163,12 +167,25 @@ def look_back(label: Label, previous: Label | None, text: str) -> float:
     return _at_line_start(label, line, is_new_paragraph=is_new_paragraph)
 
 
+def in_mid_sentence(label: Label, otherwise: float, text: str) -> float:
+    """The most that it is worth after an unfinished line. A sentence may lead up to a list with no colon."""
+    if not label.style.is_item:
+        return UNLIKELY
+    end = trim_end(text, label.lead)
+    if _ALTERNATIVE(text, max(end - _LOOK_BACK, 0), end):
+        return STRAY
+    line = text[text.rfind("\n", 0, end) + 1 : end].expandtabs(4)
+    is_set_in = (label.indent or 0) > len(line) - len(line.lstrip())
+    return min(otherwise, STRAY) if is_set_in else UNLIKELY
+
+
 def _opens_enumeration(label: Label, text: str) -> bool:
     """Whether it is an (a) that only happens to start a line, since its (b) stands inside one."""
-    second = _SECONDS.get(text[label.start : label.end])
-    if not second:
+    first = text[label.start : label.end]
+    if not (second := _SECONDS.get(first)):
         return False
     paragraph = _NEXT_ITEM(text[label.end : label.end + 2 * _LOOK_BACK], 1)[0]
+    paragraph = paragraph.partition(f" {first} ")[0]  # a (b) after another (a) belongs to that
     return any(f"{before} {second}" in paragraph for before in (",", ";", " and", " or"))
 
 
@@ -198,7 +215,7 @@ def _is_joined(label: Label, previous: Label | None, before: str) -> bool:
 
 def _inside_line(label: Label, before: str, blanks: int) -> float:
     """An enumeration inside a sentence is no list. After a sentence, a line break may have been lost."""
-    if label.form in ("bare", "letter") or label.level == ANNEX:
+    if label.form in ("bare", "letter") or label.level == ANNEX or _CITATION(before[-20:]):
         return NOTHING
     if label.style.is_item and blanks == 1 and _MID_SENTENCE(before[-20:]):
         return NOTHING
