@@ -206,7 +206,7 @@ async def test_a_bad_argument_is_named(command):
 
 
 async def test_a_database_that_cannot_be_used_gives_one_line(command, monkeypatch):
-    assert "`splitter serve` makes them" in (await command("jobs", "list")).refusal
+    assert "`splitter serve` makes or migrates them" in (await command("jobs", "list")).refusal
     for url, cause in (
         (f"postgresql://me:s3cret@127.0.0.1:{free_port()}/db", "the database is unavailable"),
         ("postgresql://127.0.0.1:s3cret/with-a-slash@127.0.0.1/db", "SPLITTER_DATABASE_URL"),

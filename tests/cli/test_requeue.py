@@ -101,7 +101,7 @@ async def test_bad_input_is_named(script):
     for option in "--status=succeeded", "--priority=10", "--older-than=-1", "--older-than=nan", "--business=a b":
         refused = await script(option)
         assert refused.status == 2 and f"argument {option.partition('=')[0]}" in refused.err
-    assert "`splitter serve` makes them" in (await script()).refusal
+    assert "`splitter serve` makes or migrates them" in (await script()).refusal
 
 
 def test_a_running_instance_finds_what_was_requeued(site):
