@@ -15,6 +15,7 @@ from aiormq import Channel
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random
 
 from splitter.broker import hosts
+from splitter.broker.cancelling import cancellations, staying_cancelled
 from splitter.broker.topology import Topology
 
 log = logging.getLogger(__name__)
@@ -34,10 +35,10 @@ class BrokerUnavailableError(Exception):
 def broker_errors() -> Iterator[None]:
     """A closing connection hands its waiters whatever ended it, even a CancelledError that is not theirs."""
     try:
-        yield
+        with staying_cancelled():
+            yield
     except asyncio.CancelledError:
-        task = asyncio.current_task()
-        if task is None or task.cancelling():
+        if cancellations():
             raise
         raise BrokerUnavailableError("the connection closed") from None
     except Exception as error:

@@ -44,12 +44,6 @@ async def stay_connected(url: str, work: Callable[[AbstractConnection], Awaitabl
                 await work(connection)
 
 
-async def stop(task: asyncio.Task[None] | None) -> None:
-    if task:
-        task.cancel()
-        await asyncio.gather(task, return_exceptions=True)
-
-
 def through_outages() -> tenacity.AsyncRetrying:
     logged_at = -math.inf
 

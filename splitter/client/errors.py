@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from aiormq import exceptions as amqp
 
+from splitter.broker.cancelling import cancellations, staying_cancelled
+
 _REFUSALS = (
     amqp.AuthenticationError,
     amqp.ProbableAuthenticationError,
@@ -28,7 +30,8 @@ class OutageError(ClientError):
 def client_errors() -> Iterator[None]:
     """Lets only ClientError out, and the task's own cancellation."""
     try:
-        yield
+        with staying_cancelled():
+            yield
     except ClientError:
         raise
     except _REFUSALS as error:
@@ -39,7 +42,7 @@ def client_errors() -> Iterator[None]:
         raise OutageError("the URL's virtual host is missing, down, or closed to this user") from error
     except (Exception, asyncio.CancelledError) as error:
         # A dying connection ends its pending calls with whatever ended it, CancelledError included.
-        if isinstance(error, asyncio.CancelledError) and (task := asyncio.current_task()) and task.cancelling():
+        if isinstance(error, asyncio.CancelledError) and cancellations():
             raise
         raise OutageError(f"cannot reach the broker: {str(error) or type(error).__name__}") from error
 

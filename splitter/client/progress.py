@@ -9,8 +9,9 @@ from typing import NoReturn
 
 from aio_pika.abc import AbstractConnection, AbstractIncomingMessage
 
+from splitter.broker.cancelling import stop
 from splitter.broker.topology import Topology
-from splitter.client.connections import stay_connected, stop
+from splitter.client.connections import stay_connected
 from splitter.client.errors import ClientError, OutageError
 from splitter.client.messages import read_event
 from splitter.client.queues import kept_bound
@@ -38,7 +39,8 @@ class ProgressListener:
             await self._settled.wait()
 
     async def close(self) -> None:
-        await stop(self._task)
+        if self._task:
+            await stop(self._task)
         self._settled.set()
 
     def among_results(self, note: Progress) -> None:

@@ -10,8 +10,9 @@ from aio_pika import DeliveryMode, Message
 from aio_pika.abc import AbstractConnection, AbstractIncomingMessage
 from aiormq.exceptions import ChannelAccessRefused, ChannelNotFoundEntity
 
+from splitter.broker.cancelling import stop
 from splitter.broker.topology import NODE_DOWN_S, Topology
-from splitter.client.connections import connected, stop
+from splitter.client.connections import connected
 from splitter.client.errors import ClientError, client_errors
 
 DELIVERY_COUNT = "x-delivery-count"

@@ -8,10 +8,11 @@ from typing import NoReturn
 from aio_pika.abc import AbstractConnection
 from aiormq.exceptions import ChannelAccessRefused, ChannelNotFoundEntity
 
+from splitter.broker.cancelling import stop
 from splitter.broker.hosts import split_hosts
 from splitter.broker.topology import Topology
 from splitter.client import queues
-from splitter.client.connections import connected, stay_connected, stop
+from splitter.client.connections import connected, stay_connected
 from splitter.client.consumer import Consumer
 from splitter.client.errors import ClientError
 from splitter.client.held import HeldResult
@@ -46,7 +47,8 @@ class Receiver:
                     raise
 
     async def close(self) -> None:
-        await stop(self._consuming)
+        if self._consuming:
+            await stop(self._consuming)
 
     def outdate(self, job: JobAddress) -> None:
         if self._inbox:

@@ -1,12 +1,14 @@
+import asyncio
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
 from pika.exceptions import UnroutableError
 
 from splitter.broker import hosts
-from splitter.client import queues
+from splitter.client import AsyncClient, ClientError, queues
 from splitter.dev.ports import free_port
 from tests.client.wire import ids_until, result, waited
 from tests.support.servers import with_hosts
@@ -97,3 +99,16 @@ def test_a_host_that_refuses_or_is_silent_is_passed_over(wire, connect, cable, m
         client = connect(with_hosts(wire.url, free_port(), silent.getsockname()[1], cable.server_address[1]))
         client.submit("a", {"text": "Hi."})
     assert wire.next_job()[2]["job_id"] == "a"
+
+
+async def test_closing_ends_whatever_step_the_client_is_in(wire, namespace):
+    """A channel that is cancelled in mid-call fails to close, which looks like an outage and invites a reconnection."""
+    wire.declare_queue()
+    for turns in range(0, 600, 4):
+        client = await AsyncClient(wire.url, "crm", namespace=namespace).__aenter__()
+        waiting = asyncio.ensure_future(anext(client.results()))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        await asyncio.wait_for(client.close(), 20)
+        with pytest.raises(ClientError, match="closed"):
+            await waiting

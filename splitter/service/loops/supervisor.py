@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 
+from splitter.broker import cancelling
 from splitter.service import metrics
 
 log = logging.getLogger(__name__)
@@ -26,10 +27,7 @@ class Supervisor:
 
     async def stop(self, *names: str) -> None:
         """Those named, or all."""
-        tasks = [self._tasks.pop(name) for name in names or list(self._tasks)]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await cancelling.stop(*[self._tasks.pop(name) for name in names or list(self._tasks)])
 
     async def _keep_running(self, name: str, loop: Callable[[], Awaitable[None]]) -> None:
         back_off_s = FIRST_BACK_OFF_S
