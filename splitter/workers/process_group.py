@@ -2,11 +2,12 @@
 
 import fcntl
 import os
-import resource
+import re
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from splitter.workers.protocol import STOP_SIGNALS
@@ -39,7 +40,7 @@ class ProcessGroup:
             raise
         finally:
             os.close(theirs)
-        self._inherited_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        self._inherited_peak = _own_peak_kib()
 
     def is_alive(self) -> bool:
         """Leaves a dead leader unreaped, so that its number is still the group's when `kill` uses it."""
@@ -57,6 +58,12 @@ class ProcessGroup:
         self._leader.returncode = os.waitstatus_to_exitcode(status)
         # Linux starts a child's peak at its parent's, so only a higher one says anything.
         return Exit(self._leader.returncode, usage.ru_maxrss * 1024 if usage.ru_maxrss > self._inherited_peak else 0)
+
+
+def _own_peak_kib() -> int:
+    """Not from `getrusage`, which also counts the peak of whatever started us."""
+    [kib] = re.findall(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
+    return int(kib)
 
 
 def _spawn(socket_descriptor: int, lifeline: int) -> "subprocess.Popen[bytes]":

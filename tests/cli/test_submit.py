@@ -33,9 +33,11 @@ def write(tmp_path):
 def test_it_prints_what_split_prints_and_goes_on_past_files_that_fail(site, command, write, tmp_path):
     site.start()
     small = write("合同 1.md", "# 合同\n\nIt rained. We stayed in.")
-    for form in "text", "jsonl", "json", "html":
+    for form in "text", "jsonl", "json":
         arguments = small, "--max-size", "15", "--to", form
         assert command("submit", *arguments) == command("split", *arguments)
+    sent, local = (command(name, small, "--max-size", "15", "--to", "html")[1] for name in ("submit", "split"))
+    assert sent == local.replace("overlap 0 · in characters", "otherwise as the rule says")  # the rule is the service's
 
     large = write("large.txt", "Some words of a long document. " * 40_000)  # several parts
     assert command("submit", large, "--to", "json") == command("split", large, "--to", "json")

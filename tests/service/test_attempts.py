@@ -82,6 +82,7 @@ def test_a_job_crashes_every_worker(site, misbehave):
 
 
 def test_a_worker_that_aborts_is_too_large_only_near_its_cap(site, misbehave):
+    _ballast = b"x" * 400 * 2**20  # the instance inherits the peak of the program that starts it
     site.start(worker_memory_bytes=400 * 2**20)
     crm = site.business()
     for name, size in {"small": 1, "near": 280 * 2**20}.items():

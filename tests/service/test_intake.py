@@ -133,10 +133,12 @@ def test_a_dead_letter_that_cannot_be_published_holds_up_no_job_and_is_not_lost(
     try:
         service.signal(signal.SIGCONT)
         site.until_status("a", "succeeded")
+        awaited = {b"not JSON", b"nor this"}
+        while awaited:  # one may come twice, from the broker and from a late publish
+            awaited -= {body for _, body in crm.dead_letters(1)}
     finally:
         own_rabbitmq.ctl("set_vm_memory_high_watermark", "0.6")
     assert crm.outcome("a") == "succeeded"
-    assert b"nor this" in [body for _, body in crm.dead_letters(3)]  # the first also comes from the late publish
 
 
 def test_a_flood_of_large_messages_is_all_stored(site):
