@@ -16,6 +16,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wai
 
 from splitter.broker import hosts
 from splitter.broker.cancelling import cancellations, staying_cancelled
+from splitter.broker.patches import Patch
 from splitter.broker.topology import Topology
 
 log = logging.getLogger(__name__)
@@ -46,10 +47,10 @@ def broker_errors() -> Iterator[None]:
 
 
 @asynccontextmanager
-async def connected(url: str, name: str, has_room: asyncio.Event | None = None) -> AsyncIterator[AbstractConnection]:
+async def connected(url: str, name: str, patch: Patch | None = None) -> AsyncIterator[AbstractConnection]:
     """A connection for one block, which raises BrokerUnavailableError for whatever goes wrong in it."""
     with broker_errors():
-        connection = await hosts.connect(url, has_room, name=f"splitter {name}", heartbeat=HEARTBEAT_S)
+        connection = await hosts.connect(url, patch, name=f"splitter {name}", heartbeat=HEARTBEAT_S)
         try:
             yield connection
         finally:
@@ -57,13 +58,11 @@ async def connected(url: str, name: str, has_room: asyncio.Event | None = None) 
                 await asyncio.wait_for(connection.close(), CLOSE_TIMEOUT_S)
 
 
-async def stay_connected(
-    url: str, topology: Topology, name: str, session: Session, has_room: asyncio.Event | None = None
-) -> None:
+async def stay_connected(url: str, topology: Topology, name: str, session: Session, patch: Patch | None = None) -> None:
     """Runs `session` on one new connection after another, each until it or its channel ends. Never returns."""
 
     async def connect() -> None:
-        async with connected(url, name, has_room) as connection:
+        async with connected(url, name, patch) as connection:
             async with asyncio.timeout(DECLARE_TIMEOUT_S):
                 await topology.declare(connection)
                 channel = await connection.channel(on_return_raises=True)

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 
 from aio_pika.abc import AbstractConnection
 from aiormq import Channel
 from aiormq.abc import DeliveredMessage
 
 from splitter.broker.connection import BrokerUnavailableError, broker_errors, stay_connected
-from splitter.broker.patches import skip_unreadable_properties
+from splitter.broker.patches import read_only_while, skip_unreadable_properties
 from splitter.broker.topology import Topology
 
 PREFETCH = 256
@@ -36,7 +37,8 @@ class Consumer:
 
     async def run(self) -> None:
         skip_unreadable_properties()
-        await stay_connected(self._url, self._topology, "consumer", self._consume, self._has_room)
+        throttle = partial(read_only_while, self._has_room)
+        await stay_connected(self._url, self._topology, "consumer", self._consume, throttle)
 
     async def batch(self) -> list[DeliveredMessage]:
         """All that has piled up. Until they are acked, the next call gives them again."""

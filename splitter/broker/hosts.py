@@ -1,6 +1,5 @@
 """From a broker's URL, which may name several nodes of a cluster, to a connection to one of them."""
 
-import asyncio
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -8,7 +7,7 @@ from aio_pika import Connection
 from aiormq.exceptions import AuthenticationError, ProbableAuthenticationError
 from yarl import URL
 
-from splitter.broker import patches
+from splitter.broker.patches import Patch
 
 CONNECT_TIMEOUT_S = 10  # for each host
 
@@ -20,22 +19,19 @@ def split_hosts(url: str) -> list[URL]:
     return [URL(parts._replace(netloc=f"{login}{at}{host}").geturl()) for host in hosts.split(",")]
 
 
-async def connect(url: str, has_room: asyncio.Event | None = None, **options: str | int) -> Connection:
-    """Tries the hosts in turn, and raises the last one's error.
-
-    Nothing is read while `has_room` is clear. `options` are defaults for those of the URL.
-    """
+async def connect(url: str, patch: Patch | None = None, **options: str | int) -> Connection:
+    """Tries the hosts in turn, and raises the last one's error. `options` are defaults for those of the URL."""
     order = _in_order(url)
     *earlier, last = order
     for host in earlier:
         try:
-            return await _open(host, has_room, options)
+            return await _open(host, patch, options)
         except (AuthenticationError, ProbableAuthenticationError):
             raise  # a cluster's nodes have the same users
         except Exception:
             order.remove(host)
             order.append(host)
-    return await _open(last, has_room, options)
+    return await _open(last, patch, options)
 
 
 @lru_cache(maxsize=64)
@@ -44,11 +40,11 @@ def _in_order(url: str) -> list[URL]:
     return split_hosts(url)
 
 
-async def _open(host: URL, has_room: asyncio.Event | None, options: dict[str, str | int]) -> Connection:
+async def _open(host: URL, patch: Patch | None, options: dict[str, str | int]) -> Connection:
     connection = Connection(
         host.extend_query({name: value for name, value in options.items() if name not in host.query})
     )
-    if has_room:
-        patches.read_only_while(has_room, connection)
+    if patch:
+        patch(connection)
     await connection.connect(CONNECT_TIMEOUT_S)
     return connection

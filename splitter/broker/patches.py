@@ -1,10 +1,11 @@
-"""The two places where we reach into the AMQP libraries, which have no setting for either.
+"""The three places where we reach into the AMQP libraries, which have no setting for any of them.
 
 pyproject.toml holds aio-pika, aiormq and pamqp to one minor version for this file's sake, and each patch has a test
 that fails if it stops working.
 """
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +14,9 @@ from aiormq import TransportFactory
 from aiormq.connection import TCPTransportFactory, TLSTransportFactory
 from pamqp import commands, decode
 from yarl import URL
+
+Patch = Callable[[Connection], None]  # for a connection that has yet to connect
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
 def read_only_while(has_room: asyncio.Event, connection: Connection) -> None:
@@ -24,9 +28,8 @@ class _ThrottledReads(TransportFactory):
     def __init__(self, has_room: asyncio.Event) -> None:
         self._has_room = has_room
 
-    async def create(self, url: URL, **options: Any) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        plain = TLSTransportFactory() if url.scheme == "amqps" else TCPTransportFactory()
-        reader, writer = await plain.create(url, **options)
+    async def create(self, url: URL, **options: Any) -> Streams:
+        reader, writer = await _open(url, options)
         read = reader.readexactly
 
         async def read_when_there_is_room(n: int) -> bytes:
@@ -36,6 +39,34 @@ class _ThrottledReads(TransportFactory):
 
         reader.readexactly = read_when_there_is_room  # type: ignore[method-assign]
         return reader, writer
+
+
+def join_writes(connection: Connection) -> None:
+    """Has a new connection send a burst of messages in one write. Each wakes the broker: a tenth of a job's CPU."""
+    connection.kwargs["transport_factory"] = _JoinedWrites()
+
+
+class _JoinedWrites(TransportFactory):
+    async def create(self, url: URL, **options: Any) -> Streams:
+        reader, writer = await _open(url, options)
+        pending: list[bytes] = []
+
+        def flush() -> None:
+            if not writer.is_closing():
+                writer.transport.write(b"".join(pending))
+            pending.clear()
+
+        def write_soon(data: bytes) -> None:
+            if not pending:
+                asyncio.get_running_loop().call_soon(flush)
+            pending.append(data)
+
+        writer.write = write_soon  # type: ignore[method-assign, assignment]
+        return reader, writer
+
+
+async def _open(url: URL, options: dict[str, Any]) -> Streams:
+    return await (TLSTransportFactory() if url.scheme == "amqps" else TCPTransportFactory()).create(url, **options)
 
 
 def skip_unreadable_properties() -> None:

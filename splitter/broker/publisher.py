@@ -15,6 +15,7 @@ from aiormq.exceptions import ChannelPreconditionFailed, DeliveryError, PublishE
 
 from splitter.broker import properties
 from splitter.broker.connection import stay_connected
+from splitter.broker.patches import join_writes
 from splitter.broker.properties import Properties
 from splitter.broker.topology import Topology
 from splitter.jobs.results import Part
@@ -69,7 +70,7 @@ class Publisher:
         return False
 
     async def run(self) -> None:
-        await stay_connected(self._url, self._topology, "publisher", self._use)
+        await stay_connected(self._url, self._topology, "publisher", self._use, join_writes)
 
     async def send_parts(self, parts: Sequence[Part]) -> list[Verdict]:
         """While a business has a late confirm, as when its queue has lost its quorum, nothing more is sent to it.
