@@ -9,11 +9,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import aiormq
 from aio_pika import Connection
 from aiormq import TransportFactory
 from aiormq.connection import TCPTransportFactory, TLSTransportFactory
 from pamqp import commands, decode
 from yarl import URL
+
+MAX_QUEUED_WRITES = 1024
 
 Patch = Callable[[Connection], None]  # for a connection that has yet to connect
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
@@ -43,6 +46,8 @@ class _ThrottledReads(TransportFactory):
 
 def join_writes(connection: Connection) -> None:
     """Has a new connection send a burst of messages in one write. Each wakes the broker: a tenth of a job's CPU."""
+    # For the whole process, so the client never calls this. Past aiormq's ten, messages would trickle out singly.
+    aiormq.Connection.FRAME_BUFFER_SIZE = MAX_QUEUED_WRITES
     connection.kwargs["transport_factory"] = _JoinedWrites()
 
 

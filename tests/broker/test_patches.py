@@ -32,7 +32,7 @@ async def test_nothing_is_read_while_there_is_no_room(amqp_url):
 
 
 async def test_a_burst_of_messages_goes_in_one_write_and_in_order(amqp_url, monkeypatch):
-    connection, writes, bodies = aio_pika.Connection(URL(amqp_url)), [], [f"letter {n}".encode() for n in range(5)]
+    connection, writes, bodies = aio_pika.Connection(URL(amqp_url)), [], [f"letter {n}".encode() for n in range(50)]
     patches.join_writes(connection)
     await connection.connect()
     async with connection, connection.channel() as channel:
@@ -40,5 +40,5 @@ async def test_a_burst_of_messages_goes_in_one_write_and_in_order(amqp_url, monk
         send = socket.socket.send
         monkeypatch.setattr(socket.socket, "send", lambda self, data: writes.append(bytes(data)) or send(self, data))
         await asyncio.gather(*(plain.basic_publish(body, routing_key=queue.name, wait=False) for body in bodies))
-        assert [write.count(b"letter") for write in writes if b"letter" in write] == [5]
+        assert [write.count(b"letter") for write in writes if b"letter" in write] == [50]
         assert [(await queue.get()).body for _ in bodies] == bodies
