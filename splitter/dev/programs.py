@@ -3,6 +3,7 @@
 import asyncio
 import fcntl
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -52,3 +53,4 @@ async def _download(prefix: Path, specs: Sequence[str]) -> None:
 if __name__ == "__main__":
     sys.tracebacklimit = 0
     asyncio.run(_download(Path(sys.argv[1]), sys.argv[2:]))
+    os._exit(0)  # one of rattler's threads may still be in Python, and would abort its shutdown

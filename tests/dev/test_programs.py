@@ -37,6 +37,12 @@ def test_callers_at_once_share_one_install_that_anyone_can_run(capsys, strict_um
     assert all(path.stat().st_mode & stat.S_IXOTH for path in (program, *program.parents[:2]))
 
 
+def test_a_finished_install_does_not_depend_on_a_clean_shutdown_of_python(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import atexit, os; atexit.register(os._exit, 134)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert (programs.install(SMALL) / "bin/bzip2").exists()
+
+
 def test_a_failed_install_says_why_and_is_not_taken_for_a_finished_one():
     for _ in range(2):
         with pytest.raises(DevError, match="could not install bzip2 >=>=") as caught:
